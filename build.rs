@@ -1,0 +1,14 @@
+//! Compiles the grammar, and turns `builtins/` into the static tables that `src/lang/` includes.
+
+#[path = "build/mod.rs"]
+mod build;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let out = std::path::PathBuf::from(std::env::var("OUT_DIR")?);
+    println!("cargo::rerun-if-changed=builtins");
+    println!("cargo::rerun-if-changed=grammar");
+    for (file, code) in build::tables() {
+        std::fs::write(out.join(file), code)?;
+    }
+    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(out).process()
+}

@@ -1,0 +1,30 @@
+//! One generator for each file of `builtins/`. Each returns Rust source.
+
+mod extensions;
+mod functions;
+mod gates;
+mod keywords;
+mod names;
+mod resources;
+mod table;
+mod types;
+mod variables;
+
+use gates::Gates;
+use names::Names;
+
+/// Every generated file, with its name.
+pub fn tables() -> Vec<(&'static str, String)> {
+    let (mut gates, mut names) = (Gates::default(), Names::default());
+    vec![
+        ("keywords.rs", keywords::generate(&mut gates, &mut names)),
+        ("functions.rs", functions::generate(&mut gates, &mut names)),
+        ("variables.rs", variables::generate(&mut gates, &mut names)),
+        ("constants.rs", variables::generate_constants(&mut gates, &mut names)),
+        ("extensions.rs", extensions::generate(&mut names)),
+        ("features.rs", gates::generate_features(&mut gates)),
+        ("resources.rs", resources::generate()),
+        ("names.rs", names.generate()),
+        ("gates.rs", gates.generate()),
+    ]
+}

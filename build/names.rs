@@ -1,0 +1,57 @@
+//! The names that every shader starts with, at fixed indices.
+
+/// Names that the stages ask for by constant, and that no table of `builtins/` holds.
+const WELL_KNOWN: &[(&str, &str)] = &[
+    ("EMPTY", ""),
+    ("MAIN", "main"),
+    ("DEFINED", "defined"),
+    ("LINE", "__LINE__"),
+    ("FILE", "__FILE__"),
+    ("VERSION", "__VERSION__"),
+    ("GL_ES", "GL_ES"),
+    ("FRAGMENT_PRECISION_HIGH", "GL_FRAGMENT_PRECISION_HIGH"),
+    ("PER_VERTEX", "gl_PerVertex"),
+    ("DEPTH_RANGE_PARAMETERS", "gl_DepthRangeParameters"),
+    ("NEAR", "near"),
+    ("FAR", "far"),
+    ("DIFF", "diff"),
+];
+
+#[derive(Default)]
+pub struct Names {
+    spellings: Vec<String>,
+    constants: String,
+}
+
+impl Names {
+    /// Adds a run of names, and the constant `group` that holds their indices.
+    pub fn add_group(&mut self, group: &str, spellings: impl IntoIterator<Item = String>) {
+        let start = self.spellings.len();
+        spellings.into_iter().for_each(|spelling| self.add(spelling));
+        let end = self.spellings.len();
+        self.constants += &format!("    pub(super) const {group}: Range<u32> = {start}..{end};\n");
+    }
+
+    fn add(&mut self, spelling: String) {
+        assert!(!self.spellings.contains(&spelling), "`{spelling}` stands in two tables of builtins/");
+        self.spellings.push(spelling);
+    }
+
+    pub fn generate(&mut self) -> String {
+        for (constant, spelling) in WELL_KNOWN {
+            self.constants += &format!("    pub(crate) const {constant}: Name = Name({});\n", self.spellings.len());
+            self.add((*spelling).to_owned());
+        }
+        let mut bounds = vec![0];
+        for spelling in &self.spellings {
+            bounds.push(bounds[bounds.len() - 1] + spelling.len());
+        }
+        let (text, count) = (self.spellings.concat(), self.spellings.len());
+        format!(
+            "impl Name {{\n{}    pub(crate) const FIXED_COUNT: usize = {count};\n}}\n\
+             static FIXED_TEXT: &str = {text:?};\n\
+             static FIXED_BOUNDS: [u16; {count} + 1] = {bounds:?};\n",
+            self.constants
+        )
+    }
+}

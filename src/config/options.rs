@@ -1,0 +1,83 @@
+//! Every option, declared once. The Rust API, the batch protocol, the command line and the manual all read this table.
+
+/// One row of the table of switches.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct OptionInfo {
+    /// Its field in [`Options`], and its name in the batch protocol and on the command line.
+    pub name: &'static str,
+    /// Its field in ANGLE's `ShCompileOptions`, if it has one.
+    pub angle_name: Option<&'static str>,
+    /// Whether it is on unless the caller says otherwise.
+    pub default: bool,
+    /// What it does and why, in Markdown.
+    pub description: &'static str,
+    field: fn(&mut Options) -> &mut bool,
+}
+
+impl OptionInfo {
+    /// Turns this switch on or off.
+    pub fn set(&self, options: &mut Options, value: bool) {
+        *(self.field)(options) = value;
+    }
+}
+
+macro_rules! options {
+    ($($(#[doc = $doc:literal])+ $name:ident = $default:literal $(as $angle:ident)?,)*) => {
+        /// What to check and rewrite beyond the language's own rules. The defaults are safe for hostile shaders.
+        #[derive(Clone, Debug)]
+        #[non_exhaustive]
+        pub struct Options {
+            $($(#[doc = $doc])+ pub $name: bool,)*
+            /// Maps each name to `webgl_` and this hash of it in hexadecimal, and not to `_u` and the name.
+            pub name_hash: Option<fn(&str) -> u64>,
+        }
+
+        impl Default for Options {
+            fn default() -> Options {
+                Options { $($name: $default,)* name_hash: None }
+            }
+        }
+
+        impl Options {
+            /// Every switch, in the order of the manual.
+            pub const ALL: &[OptionInfo] = &[$(OptionInfo {
+                name: stringify!($name),
+                angle_name: [$(Some(stringify!($angle)),)? None][0],
+                default: $default,
+                description: concat!($($doc),+).trim_ascii(),
+                field: |options| &mut options.$name,
+            }),*];
+        }
+    };
+}
+
+options! {
+    /// Leaves names as they are written, unless the target reserves them.
+    keep_names = false,
+
+    // Checks
+
+    /// Refuses a shader that nests deeper than `MaxExpressionComplexity`, or has a function with more than
+    /// `MaxFunctionParameters`.
+    limit_expression_complexity = true as limitExpressionComplexity,
+    /// Refuses a chain of calls longer than `MaxCallStackDepth`.
+    limit_call_stack_depth = true as limitCallStackDepth,
+    /// Applies WebGL's limits on ESSL 1.00 loops and indices under the other specs too.
+    validate_loop_indexing = false as validateLoopIndexing,
+    /// Under WebGL, refuses variables larger than `MaxVariableSizeInBytes` and its kin, which crash drivers.
+    reject_large_variables = true as rejectWebglShadersWithLargeVariables,
+    /// Under WebGL, refuses a loop that plainly never ends, and arrays of external samplers.
+    reject_undefined_behavior = true as rejectWebglShadersWithUndefinedBehavior,
+    /// Hides `GL_ARB_texture_rectangle` from the shader, though the context has it.
+    disable_texture_rectangle = false as disableARBTextureRectangle,
+    /// In WebGL 1, lets `#extension … : disable` follow other tokens.
+    allow_late_extension_disable = false as allowExtensionDisableAfterNonPPTokensInWebGL,
+}
+
+impl Options {
+    /// The switch called `name`.
+    pub fn named(name: &str) -> Option<&'static OptionInfo> {
+        Self::ALL.iter().find(|option| option.name == name)
+    }
+}

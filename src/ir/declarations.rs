@@ -1,0 +1,177 @@
+//! Variables, functions and their qualifiers.
+
+use super::{Block, ExprId};
+use crate::arena::{Id, List};
+use crate::lang::{
+    BuiltinVariable, Format, Interpolation, MatrixOrder, Memory, Name, Packing, Precision, Sampling, Type,
+};
+use crate::source::Span;
+
+pub type VariableId = Id<Variable>;
+pub type FunctionId = Id<Function>;
+
+/// A variable of any kind, a parameter, or an interface block, whose type is then a block or an array of one.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    /// [`Name::EMPTY`] for a block with no instance name, and for a parameter without a name.
+    pub name: Name,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+    pub initializer: Option<ExprId>,
+    pub builtin: Option<BuiltinVariable>,
+    pub usage: Usage,
+    /// The name in its declaration, or the block's name.
+    pub span: Span,
+}
+
+impl Variable {
+    pub fn new(name: Name, ty: Type, qualifiers: Qualifiers, span: Span) -> Variable {
+        Variable { name, ty, qualifiers, initializer: None, builtin: None, usage: Usage::empty(), span }
+    }
+
+    #[inline]
+    pub fn storage(&self) -> Storage {
+        self.qualifiers.storage
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub result: Type,
+    pub result_precision: Option<Precision>,
+    /// Those of the definition, if there is one.
+    pub parameters: List<Variable>,
+    /// `None` for a function that is only declared.
+    pub body: Option<Block>,
+    pub usage: Usage,
+    /// The name in its definition, or else in its first declaration.
+    pub span: Span,
+}
+
+bitflags::bitflags! {
+    /// What the source does with a variable, a field or a function, anywhere at all.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Usage: u8 {
+        /// Statically used: mentioned in some expression.
+        const USED = 1;
+        /// Assigned, stepped or passed as `out`, in whole or in part.
+        const WRITTEN = 1 << 1;
+        /// Its name hides another declaration. Output renames it, so that passes may move code across scopes.
+        const SHADOWS = 1 << 2;
+        /// A built-in that the source declares again.
+        const REDECLARED = 1 << 3;
+        /// Made by a pass. Its name is only a hint, and output makes it unique.
+        const GENERATED = 1 << 4;
+        /// The precision is written in the declaration, and is not a default.
+        const EXPLICIT_PRECISION = 1 << 5;
+    }
+}
+
+/// Where a variable lives. `attribute` and `varying` are inputs and outputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Storage {
+    /// Also the storage of a structure's fields.
+    #[default]
+    Local,
+    Global,
+    ParameterIn,
+    ParameterOut,
+    ParameterInOut,
+    Input,
+    Output,
+    /// A fragment output that starts as the framebuffer's value.
+    InputOutput,
+    Uniform,
+    Buffer,
+    Shared,
+    PixelLocal,
+    PixelLocalIn,
+    PixelLocalOut,
+}
+
+impl Storage {
+    pub fn is_parameter(self) -> bool {
+        matches!(self, Storage::ParameterIn | Storage::ParameterOut | Storage::ParameterInOut)
+    }
+
+    /// Whether a call writes back the argument of such a parameter.
+    pub fn is_written_back(self) -> bool {
+        matches!(self, Storage::ParameterOut | Storage::ParameterInOut)
+    }
+
+    pub fn is_output(self) -> bool {
+        matches!(self, Storage::Output | Storage::InputOutput)
+    }
+
+    pub fn is_pixel_local(self) -> bool {
+        matches!(self, Storage::PixelLocal | Storage::PixelLocalIn | Storage::PixelLocalOut)
+    }
+
+    /// Whether the API or another stage knows the variable by its name.
+    pub fn is_interface(self) -> bool {
+        !matches!(self, Storage::Local | Storage::Global | Storage::Shared) && !self.is_parameter()
+    }
+}
+
+/// A block's members have the block's storage, and whatever they inherit from it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Qualifiers {
+    pub storage: Storage,
+    /// Written or default; present exactly if the type, or its element type, takes one.
+    pub precision: Option<Precision>,
+    pub interpolation: Option<Interpolation>,
+    pub sampling: Option<Sampling>,
+    pub flags: QualifierFlags,
+    pub memory: Memory,
+    pub layout: Layout,
+}
+
+impl Qualifiers {
+    pub fn plain(storage: Storage, precision: Option<Precision>) -> Qualifiers {
+        Qualifiers { storage, precision, ..Qualifiers::default() }
+    }
+
+    #[inline]
+    pub fn is_const(&self) -> bool {
+        self.flags.contains(QualifierFlags::CONST)
+    }
+
+    /// As declared: `#pragma STDGL invariant(all)` is in the [`StageLayout`](super::StageLayout).
+    pub fn is_invariant(&self) -> bool {
+        self.flags.contains(QualifierFlags::INVARIANT)
+    }
+
+    pub fn is_patch(&self) -> bool {
+        self.flags.contains(QualifierFlags::PATCH)
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct QualifierFlags: u8 {
+        const CONST = 1;
+        const INVARIANT = 1 << 1;
+        const PRECISE = 1 << 2;
+        const PATCH = 1 << 3;
+    }
+}
+
+/// The layout qualifiers of one variable, block or member.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    /// As written: members of a block do not inherit it.
+    pub location: Option<u32>,
+    pub binding: Option<u32>,
+    /// Every atomic counter has one, written or not.
+    pub offset: Option<u32>,
+    /// The blend input that a fragment output feeds: 0 or 1.
+    pub index: Option<u8>,
+    pub format: Option<Format>,
+    /// Every uniform and buffer block has one, written or not.
+    pub packing: Option<Packing>,
+    /// Every uniform and buffer block has one, and so has each of its members.
+    pub matrix_order: Option<MatrixOrder>,
+    pub noncoherent: bool,
+    pub yuv: bool,
+}

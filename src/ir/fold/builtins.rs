@@ -1,0 +1,165 @@
+//! Built-in functions. A call is a constant expression exactly if it can be evaluated here.
+
+use super::operators::{compare, component};
+use super::packing::{Encoding, pack, unpack};
+use super::{Component, Folded, Operand, UNDEFINED, integer, matrix};
+use crate::arena::List;
+use crate::ir::{Bits, ExprId, Module};
+use crate::lang::{BinaryOp, Builtin, Overload, Scalar};
+use std::cmp::Ordering;
+
+pub fn builtin(module: &Module, overload: &Overload, arguments: List<ExprId>) -> Option<Folded> {
+    // Missing arguments repeat the last one, and are never looked at.
+    let operand = |position: usize| Operand::of(module, *module[arguments].get(position).or(module[arguments].last())?);
+    let operands = [operand(0)?, operand(1)?, operand(2)?, operand(3)?];
+    if let Some(folded) = on_whole_values(overload, operands) {
+        return Some(folded);
+    }
+    let positions = 0..overload.result.as_numeric()?.components();
+    positions.map(|position| on_components(overload, operands.map(|operand| operand.at(position)))).collect()
+}
+
+fn on_whole_values(overload: &Overload, [a, b, c, _]: [Operand; 4]) -> Option<Folded> {
+    use Builtin::*;
+    let dot = |a: Operand, b: Operand| a.floats().zip(b.floats()).map(|(a, b)| a * b).sum::<f32>();
+    let length =
+        |floats: &mut dyn Iterator<Item = f32>| floats.map(|it| f64::from(it).powi(2)).sum::<f64>().sqrt() as f32;
+    let blend = |of_a: f32, of_b: f32| a.floats().zip(b.floats()).map(|(a, b)| of_a * a + of_b * b).collect();
+    let result = overload.result.as_numeric()?;
+    Some(match overload.builtin {
+        Length => Folded::one(length(&mut a.floats())),
+        Distance => Folded::one(length(&mut a.floats().zip(b.floats()).map(|(a, b)| a - b))),
+        Dot => Folded::one(dot(a, b)),
+        Cross => {
+            let term = |i: usize, j: usize| a.element(0, i % 3) * b.element(0, j % 3);
+            (0..3).map(|axis| term(axis + 1, axis + 2) - term(axis + 2, axis + 1)).collect()
+        }
+        Normalize => {
+            let length = length(&mut a.floats());
+            a.floats().map(|it| if length == 0.0 { UNDEFINED } else { Ok((it / length).into()) }).collect()
+        }
+        Faceforward => a.floats().map(|normal| if dot(c, b) < 0.0 { normal } else { -normal }).collect(),
+        Reflect => blend(1.0, -2.0 * dot(a, b)),
+        Refract => {
+            let (eta, cosine) = (c.at(0).float(), dot(a, b));
+            let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
+            if k < 0.0 { a.floats().map(|_| 0.0).collect() } else { blend(eta, -(eta * cosine + k.sqrt())) }
+        }
+        OuterProduct => matrix::from_fn(result, |column, row| a.element(0, row) * b.element(0, column)),
+        Transpose => matrix::from_fn(result, |column, row| a.element(row, column)),
+        Determinant => Folded::one(matrix::determinant(a)),
+        Inverse => matrix::inverse(a),
+        Any => Folded::one(a.scalars.iter().any(|bits| bits.bool())),
+        All => Folded::one(a.scalars.iter().all(|bits| bits.bool())),
+        PackSnorm2x16 | PackSnorm4x8 => pack(Encoding::Snorm, a),
+        PackUnorm2x16 | PackUnorm4x8 => pack(Encoding::Unorm, a),
+        PackHalf2x16 => pack(Encoding::Half, a),
+        UnpackSnorm2x16 | UnpackSnorm4x8 => unpack(Encoding::Snorm, a.at(0), result.rows.into()),
+        UnpackUnorm2x16 | UnpackUnorm4x8 => unpack(Encoding::Unorm, a.at(0), result.rows.into()),
+        UnpackHalf2x16 => unpack(Encoding::Half, a.at(0), result.rows.into()),
+        _ => return None,
+    })
+}
+
+fn on_components(overload: &Overload, [a, b, c, d]: [Bits; 4]) -> Option<Component> {
+    use Builtin::*;
+    let scalar = overload.parameters().first()?.scalar()?;
+    let is_signed = scalar == Scalar::Int;
+    let is_less = |left, right| compare(scalar, left, right) == Some(Ordering::Less);
+    let operator = |op| Some(component(op, scalar, a, b));
+    let bits = match overload.builtin {
+        LessThan => return operator(BinaryOp::Less),
+        LessThanEqual => return operator(BinaryOp::LessEqual),
+        GreaterThan => return operator(BinaryOp::Greater),
+        GreaterThanEqual => return operator(BinaryOp::GreaterEqual),
+        Equal => return operator(BinaryOp::Equal),
+        NotEqual => return operator(BinaryOp::NotEqual),
+        MatrixCompMult => return operator(BinaryOp::Multiply),
+        BitfieldExtract => return Some(integer::extract(a, b, c, is_signed)),
+        BitfieldInsert => return Some(integer::insert(a, b, c, d)),
+        Clamp if is_less(c, b) => return Some(UNDEFINED),
+        Min if is_less(b, a) => b,
+        Max | Clamp if is_less(a, b) => b,
+        Clamp if is_less(c, a) => c,
+        Min | Max | Clamp => a,
+        Mix if overload.parameters()[2].scalar() == Some(Scalar::Bool) => [a, b][c.0 as usize],
+        Abs if is_signed => a.int().wrapping_abs().into(),
+        Sign if is_signed => a.int().signum().into(),
+        Not => (!a.bool()).into(),
+        Isnan => a.float().is_nan().into(),
+        Isinf => a.float().is_infinite().into(),
+        FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat => a,
+        BitfieldReverse => Bits(a.0.reverse_bits()),
+        BitCount => Bits(a.0.count_ones()),
+        FindLSB => integer::lowest_set(a),
+        FindMSB => integer::highest_set(a, is_signed),
+        Ldexp if b.int() > 128 => return Some(UNDEFINED),
+        Ldexp => ((f64::from(a.float()) * 2f64.powi(b.int())) as f32).into(),
+        _ => return on_floats(overload, [a, b, c].map(|bits| bits.float().into())),
+    };
+    Some(Ok(bits))
+}
+
+/// Computes in double precision, so that the result does not depend on the platform's single-precision library.
+fn on_floats(overload: &Overload, [x, y, z]: [f64; 3]) -> Option<Component> {
+    use Builtin::*;
+    let takes_two = overload.parameters().len() == 2;
+    let is_undefined = match overload.builtin {
+        Asin | Acos => x.abs() > 1.0,
+        Atan => takes_two && x == 0.0 && y == 0.0,
+        Acosh => x < 1.0,
+        Atanh => x.abs() >= 1.0,
+        Pow => x < 0.0 || x == 0.0 && y <= 0.0,
+        Log | Log2 | Inversesqrt => x <= 0.0,
+        Sqrt => x < 0.0,
+        Smoothstep => x == y,
+        _ => false,
+    };
+    let value = match overload.builtin {
+        Radians => x.to_radians(),
+        Degrees => x.to_degrees(),
+        Sin => x.sin(),
+        Cos => x.cos(),
+        Tan => x.tan(),
+        Asin => x.asin(),
+        Acos => x.acos(),
+        Atan if takes_two => x.atan2(y),
+        Atan => x.atan(),
+        Sinh => x.sinh(),
+        Cosh => x.cosh(),
+        Tanh => x.tanh(),
+        Asinh => x.asinh(),
+        Acosh => x.acosh(),
+        Atanh => x.atanh(),
+        Pow => x.powf(y),
+        Exp => x.exp(),
+        Log => x.ln(),
+        Exp2 => x.exp2(),
+        Log2 => x.log2(),
+        Sqrt => x.sqrt(),
+        Inversesqrt => x.sqrt().recip(),
+        Abs => x.abs(),
+        Sign if x == 0.0 => 0.0,
+        Sign => x.signum(),
+        Floor => x.floor(),
+        Trunc => x.trunc(),
+        // ESSL leaves the direction of a tie open, and GPUs round to even.
+        Round | RoundEven => x.round_ties_even(),
+        Ceil => x.ceil(),
+        Fract => x - x.floor(),
+        // The quotient is rounded as a GPU rounds it, or `mod(1.0, 0.1)` would be a whole step off.
+        Mod => x - y * f64::from((x as f32 / y as f32).floor()),
+        Mix => x * (1.0 - z) + y * z,
+        Step if y < x => 0.0,
+        Step => 1.0,
+        Smoothstep => {
+            let t = ((z - x) / (y - x)).clamp(0.0, 1.0);
+            t * t * (3.0 - 2.0 * t)
+        }
+        Fma => x * y + z,
+        DFdx | DFdy | Fwidth => 0.0,
+        _ => return None,
+    };
+    let value = if value.is_nan() { f32::NAN } else { value as f32 };
+    Some(if is_undefined { UNDEFINED } else { Ok(value.into()) })
+}

@@ -1,0 +1,123 @@
+//! The typed IR: what the checker builds, the passes rewrite, and reflection, lints and back ends read.
+//!
+//! It keeps structured statements, expression trees, names and spans. Every node is a small `Copy` value in one of the
+//! module's arenas. Scopes are gone: a use points at its declaration, structures belong to the module, and every
+//! declaration states its precision.
+//!
+//! The checker bounds the depth of statements, expressions and types, so later walks may recurse. A module with errors
+//! holds error nodes and goes only to tools; passes and back ends see sound ones.
+//!
+//! Depends on `source`, `lang` and `arena`.
+
+mod build;
+mod declarations;
+mod expr;
+mod fold;
+mod stage;
+mod stmt;
+mod types;
+mod value;
+mod walk;
+
+pub use declarations::{
+    Function, FunctionId, Layout, QualifierFlags, Qualifiers, Storage, Usage, Variable, VariableId,
+};
+pub use expr::{Expr, ExprFlags, ExprId, ExprKind, Swizzle};
+pub use stage::StageLayout;
+pub use stmt::{Block, Case, FlowHint, Loop, LoopKind, Stmt, StmtId, StmtKind};
+pub use types::{Array, Contents, Field, Length, Struct, StructKind, Types};
+pub use value::{Bits, Constants};
+pub use walk::Node;
+
+use crate::arena::{Arena, index_by_id, reusable};
+use crate::lang::{BuiltinSet, BuiltinVariable, Extensions, Features, Name, Names, Stage, Version};
+
+/// One shader.
+#[derive(Default)]
+pub struct Module {
+    pub stage: Stage,
+    pub version: Version,
+    pub layout: StageLayout,
+    pub names: Names,
+    pub types: Types,
+    pub constants: Constants,
+    pub variables: Arena<Variable>,
+    pub functions: Arena<Function>,
+    pub stmts: Arena<Stmt>,
+    pub cases: Arena<Case>,
+    pub exprs: Arena<Expr>,
+    /// The arguments of calls and constructors.
+    pub arguments: Arena<ExprId>,
+    /// The variables and blocks at global scope, in the order of their declarations. A built-in variable is among them
+    /// from its first mention.
+    pub globals: Vec<VariableId>,
+    /// The functions that the shader can reach, callees before their callers, and `main` last.
+    pub call_order: Vec<FunctionId>,
+    pub main: Option<FunctionId>,
+    pub notes: Notes,
+}
+
+reusable!(Module {
+    storage: names, types, constants, variables, functions, stmts, cases, exprs, arguments, globals, call_order, notes;
+    values: stage, version, layout, main;
+});
+
+index_by_id!(Module {
+    variables: Variable,
+    functions: Function,
+    stmts: Stmt,
+    cases: Case,
+    exprs: Expr,
+    arguments: ExprId,
+    types.fields: Field,
+});
+
+/// What was noticed while the module was built, so that a pass need not search, and can be skipped if it has no work.
+/// It covers uncalled functions too.
+#[derive(Default)]
+pub struct Notes {
+    /// Every `Index` whose index has no value.
+    pub dynamic_indices: Vec<ExprId>,
+    /// Operations that would lose precision if their folded operands were written as literals.
+    pub precision_from_constants: Vec<ExprId>,
+    /// The built-in functions of calls that were not folded.
+    pub builtins: BuiltinSet,
+    pub features: Features,
+    /// The extensions that an `#extension` line enabled by name, and what those imply.
+    pub enabled_extensions: Extensions,
+    /// The extensions without which the shader would not have compiled.
+    pub used_extensions: Extensions,
+    pub has_discard: bool,
+}
+
+reusable!(Notes {
+    storage: dynamic_indices, precision_from_constants;
+    values: builtins, features, enabled_extensions, used_extensions, has_discard;
+});
+
+impl Module {
+    #[inline]
+    pub fn name(&self, name: Name) -> &str {
+        self.names.get(name)
+    }
+
+    /// The built-in variable, if the shader mentions it.
+    pub fn builtin_variable(&self, builtin: BuiltinVariable) -> Option<VariableId> {
+        self.globals.iter().copied().find(|&id| self[id].builtin == Some(builtin))
+    }
+
+    /// The variable at the root of a chain of indices, fields and swizzles.
+    pub fn root_variable(&self, mut expr: ExprId) -> Option<VariableId> {
+        loop {
+            match self[expr].kind {
+                ExprKind::Variable(variable) => return Some(variable),
+                kind => expr = kind.base()?,
+            }
+        }
+    }
+
+    /// The field that `base.index` selects.
+    pub fn field_of(&self, base: ExprId, index: u32) -> crate::arena::Id<Field> {
+        self.types.fields_of(self[base].ty).id(index as usize)
+    }
+}

@@ -1,0 +1,38 @@
+//! What a shader declares about its stage as a whole.
+
+use crate::lang::{BlendEquation, DepthLayout, Primitive, Spacing, Winding};
+
+/// Each field is set only if the source says so.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StageLayout {
+    /// Axes that the source leaves out are 1.
+    pub local_size: Option<[u32; 3]>,
+    pub num_views: Option<u32>,
+    /// What a geometry shader takes, or what the tessellator makes for an evaluation shader.
+    pub input_primitive: Option<Primitive>,
+    pub output_primitive: Option<Primitive>,
+    pub max_vertices: Option<u32>,
+    pub invocations: Option<u32>,
+    /// The `vertices` of a tessellation control shader.
+    pub patch_vertices: Option<u32>,
+    pub spacing: Option<Spacing>,
+    pub winding: Option<Winding>,
+    pub point_mode: bool,
+    pub early_fragment_tests: bool,
+    pub depth: Option<DepthLayout>,
+    /// A bit for each [`BlendEquation`], in its order.
+    pub blend_equations: u16,
+    /// `#pragma STDGL invariant(all)`
+    pub invariant_all: bool,
+    /// `#pragma optimize`
+    pub optimize: Option<bool>,
+    /// `#pragma debug`
+    pub debug: Option<bool>,
+}
+
+impl StageLayout {
+    pub fn blend_equations(&self) -> impl Iterator<Item = BlendEquation> + use<> {
+        let bits = self.blend_equations;
+        BlendEquation::ALL.iter().copied().filter(move |&equation| bits & 1 << equation as u16 != 0)
+    }
+}

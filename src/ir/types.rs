@@ -1,0 +1,274 @@
+//! A module's structures, blocks and array types.
+
+use super::{Qualifiers, Usage};
+use crate::arena::{Arena, List, reusable};
+use crate::lang::{ArrayId, BuiltinVariable, Name, Names, Scalar, StructId, TextureClass, Type, TypeKind};
+use crate::source::Span;
+use hashbrown::HashMap;
+use std::ops::{Index, IndexMut};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Struct {
+    /// [`Name::EMPTY`] if it has none.
+    pub name: Name,
+    pub kind: StructKind,
+    pub fields: List<Field>,
+    /// Its name in the definition, or else the keyword.
+    pub span: Span,
+    summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StructKind {
+    Global,
+    /// Defined inside a function, so that its name need not be unique.
+    Local,
+    /// The members of an interface block; `gl_PerVertex` is one.
+    Block,
+    /// `gl_DepthRangeParameters`
+    Builtin,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub name: Name,
+    pub ty: Type,
+    pub qualifiers: Qualifiers,
+    /// For a member of `gl_PerVertex`.
+    pub builtin: Option<BuiltinVariable>,
+    /// Through any variable of the type.
+    pub usage: Usage,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Array {
+    pub element: Type,
+    pub length: Length,
+    summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Length {
+    Fixed(u32),
+    /// The last member of a buffer block, which the bound buffer sizes.
+    Runtime,
+    /// Not known yet. In a sound module, only the per-vertex arrays of a stage that lacks its layout are left so.
+    Implicit,
+}
+
+bitflags::bitflags! {
+    /// What a type is or holds, at any depth.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Contents: u16 {
+        const ARRAY = 1;
+        const STRUCT = 1 << 1;
+        const MATRIX = 1 << 2;
+        const BOOL = 1 << 3;
+        const INTEGER = 1 << 4;
+        const SAMPLER = 1 << 5;
+        const IMAGE = 1 << 6;
+        const PIXEL_LOCAL = 1 << 7;
+        const ATOMIC_COUNTER = 1 << 8;
+        const BLOCK = 1 << 9;
+        /// An array without a fixed length.
+        const UNSIZED = 1 << 10;
+        const YUV_STANDARD = 1 << 11;
+        const OPAQUE = Self::SAMPLER.bits() | Self::IMAGE.bits() | Self::PIXEL_LOCAL.bits() | Self::ATOMIC_COUNTER.bits();
+    }
+}
+
+/// Kept for each structure and array, so that no question about a type walks it: that can take exponential time.
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
+    contents: Contents,
+    scalars: u32,
+    depth: u16,
+    struct_depth: u16,
+}
+
+#[derive(Default)]
+pub struct Types {
+    /// Each after the ones that it holds.
+    structs: Vec<Struct>,
+    arrays: Vec<Array>,
+    array_ids: HashMap<(Type, Length), ArrayId>,
+    pub fields: Arena<Field>,
+}
+
+reusable!(Types { storage: structs, arrays, array_ids, fields; values: });
+
+impl Types {
+    pub fn add_struct(&mut self, name: Name, kind: StructKind, fields: List<Field>, span: Span) -> Type {
+        let own = if kind == StructKind::Block { Contents::BLOCK } else { Contents::STRUCT };
+        let mut summary = Summary { contents: own, ..Summary::default() };
+        for field in &self.fields[fields] {
+            let inner = self.summary(field.ty);
+            summary.contents |= inner.contents;
+            summary.scalars = summary.scalars.saturating_add(inner.scalars);
+            summary.depth = summary.depth.max(inner.depth.saturating_add(1));
+            summary.struct_depth = summary.struct_depth.max(inner.struct_depth.saturating_add(1));
+        }
+        self.structs.push(Struct { name, kind, fields, span, summary });
+        Type::from_struct(StructId(self.structs.len() as u32 - 1))
+    }
+
+    /// The one type of such arrays.
+    pub fn array_of(&mut self, element: Type, length: Length) -> Type {
+        let mut summary = self.summary(element);
+        summary.contents |= Contents::ARRAY;
+        summary.depth = summary.depth.saturating_add(1);
+        match length {
+            Length::Fixed(count) => summary.scalars = summary.scalars.saturating_mul(count),
+            Length::Runtime | Length::Implicit => summary.contents |= Contents::UNSIZED,
+        }
+        let id = self.array_ids.entry((element, length)).or_insert_with(|| {
+            self.arrays.push(Array { element, length, summary });
+            ArrayId(self.arrays.len() as u32 - 1)
+        });
+        Type::from_array(*id)
+    }
+
+    pub fn structs(&self) -> impl Iterator<Item = (StructId, &Struct)> {
+        (0..).map(StructId).zip(&self.structs)
+    }
+
+    #[inline]
+    pub fn as_array(&self, ty: Type) -> Option<&Array> {
+        ty.as_array().map(|id| &self[id])
+    }
+
+    #[inline]
+    pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
+        ty.as_struct().map(|id| &self[id])
+    }
+
+    /// Empty for a type that is no structure or block.
+    pub fn fields_of(&self, ty: Type) -> List<Field> {
+        self.as_struct(ty).map_or(List::EMPTY, |definition| definition.fields)
+    }
+
+    /// The type without any of its array dimensions.
+    #[inline]
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let Some(array) = self.as_array(ty) {
+            ty = array.element;
+        }
+        ty
+    }
+
+    /// The array dimensions, outermost first.
+    pub fn lengths(&self, ty: Type) -> impl Iterator<Item = Length> + Clone {
+        std::iter::successors(self.as_array(ty), |array| self.as_array(array.element)).map(|array| array.length)
+    }
+
+    /// The product of the fixed array dimensions: 1 for no array. It saturates.
+    pub fn element_count(&self, ty: Type) -> u32 {
+        self.lengths(ty).filter_map(Length::fixed).fold(1, u32::saturating_mul)
+    }
+
+    /// What indexing gives: an element, a column or a component.
+    #[inline]
+    pub fn indexed(&self, ty: Type) -> Option<(Type, Length)> {
+        match ty.as_numeric() {
+            Some(it) if it.is_matrix() => Some((Type::vector(it.scalar, it.rows), Length::Fixed(it.columns.into()))),
+            Some(it) => it.is_vector().then(|| (Type::vector(it.scalar, 1), Length::Fixed(it.rows.into()))),
+            None => self.as_array(ty).map(|array| (array.element, array.length)),
+        }
+    }
+
+    /// Whether it is a block, or an array of blocks.
+    pub fn is_block(&self, ty: Type) -> bool {
+        self.contents(ty).contains(Contents::BLOCK)
+    }
+
+    #[inline]
+    pub fn contents(&self, ty: Type) -> Contents {
+        self.summary(ty).contents
+    }
+
+    /// The number of scalars and handles in it. It saturates, and an array without a fixed length counts as one element.
+    #[inline]
+    pub fn scalars(&self, ty: Type) -> u32 {
+        self.summary(ty).scalars
+    }
+
+    /// Levels of arrays and structures.
+    pub fn depth(&self, ty: Type) -> u32 {
+        self.summary(ty).depth.into()
+    }
+
+    /// Levels of structures alone.
+    pub fn struct_depth(&self, ty: Type) -> u32 {
+        self.summary(ty).struct_depth.into()
+    }
+
+    #[inline]
+    fn summary(&self, ty: Type) -> Summary {
+        let leaf = |contents, scalars| Summary { contents, scalars, ..Summary::default() };
+        match ty.kind() {
+            TypeKind::Numeric(numeric) => {
+                let contents = match numeric.scalar {
+                    Scalar::Float if numeric.is_matrix() => Contents::MATRIX,
+                    Scalar::Float => Contents::empty(),
+                    Scalar::Int | Scalar::Uint => Contents::INTEGER,
+                    Scalar::Bool => Contents::BOOL,
+                };
+                leaf(contents, numeric.components() as u32)
+            }
+            TypeKind::Texture(texture) => match texture.class {
+                TextureClass::Sampler => leaf(Contents::SAMPLER, 1),
+                TextureClass::Image => leaf(Contents::IMAGE, 1),
+                TextureClass::PixelLocal => leaf(Contents::PIXEL_LOCAL, 1),
+            },
+            TypeKind::AtomicCounter => leaf(Contents::ATOMIC_COUNTER, 1),
+            TypeKind::YuvStandard => leaf(Contents::YUV_STANDARD, 1),
+            TypeKind::Struct(id) => self[id].summary,
+            TypeKind::Array(id) => self[id].summary,
+            TypeKind::Void | TypeKind::Error => Summary::default(),
+        }
+    }
+
+    /// The type as the source would write it, for diagnostics and tools.
+    pub fn describe(&self, ty: Type, names: &Names) -> String {
+        let innermost = self.innermost(ty);
+        let mut text = match self.as_struct(innermost) {
+            Some(definition) if definition.name == Name::EMPTY => "struct {…}".to_owned(),
+            Some(definition) => names.get(definition.name).to_owned(),
+            None => innermost.keyword().unwrap_or("?").to_owned(),
+        };
+        for length in self.lengths(ty) {
+            text += &length.fixed().map_or("[]".to_owned(), |count| format!("[{count}]"));
+        }
+        text
+    }
+}
+
+impl Length {
+    pub fn fixed(self) -> Option<u32> {
+        match self {
+            Length::Fixed(count) => Some(count),
+            Length::Runtime | Length::Implicit => None,
+        }
+    }
+}
+
+impl Index<StructId> for Types {
+    type Output = Struct;
+    fn index(&self, id: StructId) -> &Struct {
+        &self.structs[id.0 as usize]
+    }
+}
+
+impl IndexMut<StructId> for Types {
+    fn index_mut(&mut self, id: StructId) -> &mut Struct {
+        &mut self.structs[id.0 as usize]
+    }
+}
+
+impl Index<ArrayId> for Types {
+    type Output = Array;
+    fn index(&self, id: ArrayId) -> &Array {
+        &self.arrays[id.0 as usize]
+    }
+}

@@ -1,0 +1,115 @@
+//! The one place that knows each node's children.
+
+use super::{ExprId, ExprKind, Module, Stmt, StmtId, StmtKind};
+use crate::arena::List;
+use crate::lang::BinaryOp;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Node {
+    Stmt(StmtId),
+    Expr(ExprId),
+}
+
+impl Module {
+    /// The operands of an expression, in the order they are written.
+    #[inline]
+    pub fn operands(&self, kind: ExprKind) -> impl Iterator<Item = ExprId> + Clone {
+        let (direct, listed) = match kind {
+            ExprKind::Error | ExprKind::Literal | ExprKind::Variable(_) => ([None; 3], List::EMPTY),
+            ExprKind::Unary { operand: only, .. }
+            | ExprKind::Field { base: only, .. }
+            | ExprKind::Swizzle { base: only, .. }
+            | ExprKind::Length(only) => ([Some(only), None, None], List::EMPTY),
+            ExprKind::Binary { left, right, .. }
+            | ExprKind::Assign { target: left, value: right, .. }
+            | ExprKind::Index { base: left, index: right } => ([Some(left), Some(right), None], List::EMPTY),
+            ExprKind::Select { condition, accept, reject } => ([condition, accept, reject].map(Some), List::EMPTY),
+            ExprKind::Construct(arguments) | ExprKind::Call { arguments, .. } | ExprKind::Builtin { arguments, .. } => {
+                ([None; 3], arguments)
+            }
+        };
+        direct.into_iter().flatten().chain(self[listed].iter().copied())
+    }
+
+    /// Calls `each` on the statements and expressions directly below `node`, in the order they are written.
+    pub fn for_each_child(&self, node: Node, mut each: impl FnMut(Node)) {
+        let stmt = match node {
+            Node::Expr(expr) => return self.operands(self[expr].kind).map(Node::Expr).for_each(each),
+            Node::Stmt(stmt) => stmt,
+        };
+        let mut visit = |exprs: &[Option<ExprId>], stmts: List<Stmt>| {
+            exprs.iter().flatten().for_each(|&expr| each(Node::Expr(expr)));
+            stmts.ids().for_each(|stmt| each(Node::Stmt(stmt)));
+        };
+        match self[stmt].kind {
+            StmtKind::Declare(variable) => visit(&[self[variable].initializer], List::EMPTY),
+            StmtKind::Expr(expr) => visit(&[Some(expr)], List::EMPTY),
+            StmtKind::Return(value) => visit(&[value], List::EMPTY),
+            StmtKind::Block(stmts) | StmtKind::Sequence(stmts) => visit(&[], stmts),
+            StmtKind::If { condition, accept, reject, .. } => {
+                visit(&[Some(condition)], accept);
+                visit(&[], reject);
+            }
+            StmtKind::Loop(repeat) => {
+                visit(&[], repeat.init);
+                visit(&[repeat.condition, repeat.step], repeat.body);
+            }
+            StmtKind::Switch { selector, cases, .. } => {
+                visit(&[Some(selector)], List::EMPTY);
+                self[cases].iter().for_each(|case| visit(&[case.label], case.body));
+            }
+            StmtKind::Break | StmtKind::Continue | StmtKind::Discard | StmtKind::TerminateInvocation => {}
+        }
+    }
+
+    /// Visits `node` and what lies below it, parents first. `visit` says whether to go on into a node's children.
+    pub fn walk(&self, node: Node, visit: &mut impl FnMut(Node) -> bool) {
+        if visit(node) {
+            self.for_each_child(node, |child| self.walk(child, visit));
+        }
+    }
+
+    /// Like [`walk`](Self::walk), but leaves out what folded values and constant conditions keep from running.
+    pub fn walk_live(&self, node: Node, visit: &mut impl FnMut(Node) -> bool) {
+        if !visit(node) {
+            return;
+        }
+        match node {
+            Node::Expr(expr) if self[expr].value.is_some() => return,
+            Node::Expr(expr) => match self[expr].kind {
+                ExprKind::Select { condition, accept, reject } => {
+                    if let Some(holds) = self.bool_value(condition) {
+                        return self.walk_live(Node::Expr(if holds { accept } else { reject }), visit);
+                    }
+                }
+                ExprKind::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), left, .. }
+                    if self.bool_value(left) == Some(op == BinaryOp::Or) =>
+                {
+                    return;
+                }
+                _ => {}
+            },
+            Node::Stmt(stmt) => {
+                if let StmtKind::If { condition, accept, reject, .. } = self[stmt].kind
+                    && let Some(holds) = self.bool_value(condition)
+                {
+                    let taken = if holds { accept } else { reject };
+                    return taken.ids().for_each(|stmt| self.walk_live(Node::Stmt(stmt), visit));
+                }
+            }
+        }
+        self.for_each_child(node, |child| self.walk_live(child, visit));
+    }
+
+    /// The first expression, at or below `root`, that `is_wanted` picks.
+    pub fn find_expr(&self, root: Node, mut is_wanted: impl FnMut(ExprId) -> bool) -> Option<ExprId> {
+        let mut found = None;
+        self.walk(root, &mut |node| {
+            if let (Node::Expr(expr), None) = (node, found) {
+                found = is_wanted(expr).then_some(expr);
+            }
+            found.is_none()
+        });
+        found
+    }
+}

@@ -1,0 +1,125 @@
+//! Built-in functions, from `builtins/functions.txt`.
+
+use super::{Dim, GateId, Name, Precision, Scalar, Texel, Texture, TextureClass, Type};
+
+/// One concrete signature of a built-in function.
+#[derive(Debug)]
+pub struct Overload {
+    pub builtin: Builtin,
+    pub result: Type,
+    pub precision: ResultPrecision,
+    /// Whether it writes an argument or memory, or orders invocations.
+    pub has_effects: bool,
+    pub gate: GateId,
+    count: u8,
+    parameters: [Type; Overload::MAX_PARAMETERS],
+    roles: [Role; Overload::MAX_PARAMETERS],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ResultPrecision {
+    Fixed(Precision),
+    /// The highest precision among this many leading arguments.
+    OfFirst(u8),
+}
+
+/// What a parameter is for, where the checker or a back end must know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Value,
+    Out,
+    Bias,
+    Lod,
+    Gradient,
+    /// The reference value of a depth comparison.
+    Compare,
+    Sample,
+    /// A constant texel offset.
+    Offset,
+    /// Four constant texel offsets; the parameter's type is that of one.
+    Offsets,
+    /// The constant component to gather.
+    Component,
+    /// A buffer or shared variable that is updated in place.
+    Memory,
+    /// A fragment input itself, not its value.
+    Interpolant,
+    /// An image that is read, written, or both at once.
+    Read,
+    Written,
+    Updated,
+}
+
+/// An overload's place in the table of all overloads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OverloadId(u16);
+
+include!(concat!(env!("OUT_DIR"), "/functions.rs"));
+
+impl Overload {
+    pub const MAX_PARAMETERS: usize = 5;
+
+    #[inline]
+    pub fn parameters(&self) -> &[Type] {
+        &self.parameters[..self.count as usize]
+    }
+
+    #[inline]
+    pub fn roles(&self) -> &[Role] {
+        &self.roles[..self.count as usize]
+    }
+}
+
+impl OverloadId {
+    #[inline]
+    pub fn get(self) -> &'static Overload {
+        &OVERLOADS[self.0 as usize]
+    }
+}
+
+impl Builtin {
+    #[inline]
+    pub fn named(name: Name) -> Option<Builtin> {
+        name.position_in(Name::FUNCTIONS).map(|position| Self::ALL[position])
+    }
+
+    pub fn name(self) -> Name {
+        Name::in_group(Name::FUNCTIONS, self as usize)
+    }
+
+    #[inline]
+    pub fn spelling(self) -> &'static str {
+        self.name().fixed_spelling()
+    }
+
+    /// Its overloads in all versions, stages and extensions.
+    #[inline]
+    pub fn overloads(self) -> impl Iterator<Item = OverloadId> + Clone {
+        (OVERLOAD_BOUNDS[self as usize]..OVERLOAD_BOUNDS[self as usize + 1]).map(OverloadId)
+    }
+
+    /// The first overload with exactly these parameters, whatever its gate.
+    pub fn overload(self, parameters: &[Type]) -> Option<OverloadId> {
+        self.overloads().find(|id| id.get().parameters() == parameters)
+    }
+}
+
+/// A set of built-in functions.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BuiltinSet([u64; Builtin::ALL.len().div_ceil(64)]);
+
+impl BuiltinSet {
+    #[inline]
+    pub fn insert(&mut self, builtin: Builtin) {
+        self.0[builtin as usize / 64] |= 1 << (builtin as usize % 64);
+    }
+
+    #[inline]
+    pub fn contains(&self, builtin: Builtin) -> bool {
+        self.0[builtin as usize / 64] & 1 << (builtin as usize % 64) != 0
+    }
+
+    pub fn add_all(&mut self, other: &BuiltinSet) {
+        self.0.iter_mut().zip(other.0).for_each(|(word, more)| *word |= more);
+    }
+}

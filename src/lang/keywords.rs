@@ -1,0 +1,125 @@
+//! Keywords and reserved words, from `builtins/keywords.txt`.
+
+use super::{Dim, GateId, Name, Scalar, Texel, Texture, TextureClass, Type, Version, words};
+
+pub struct Keyword {
+    pub meaning: Meaning,
+    pub gate: GateId,
+    reserved: Option<(Version, Version)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    /// A word that is only ever reserved.
+    None,
+    Syntax(SyntaxWord),
+    Qualifier(QualifierWord),
+    Type(Type),
+    Bool(bool),
+    Yuv(YuvStandard),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SyntaxWord {
+    Break,
+    Case,
+    Continue,
+    Default,
+    Discard,
+    Do,
+    Else,
+    For,
+    If,
+    Layout,
+    Precision,
+    Return,
+    Struct,
+    Switch,
+    TerminateInvocation,
+    While,
+}
+
+words! {
+    /// A qualifier that is a single keyword.
+    #[non_exhaustive]
+    pub enum QualifierWord {
+        Const = "const",
+        In = "in",
+        Out = "out",
+        Inout = "inout",
+        Attribute = "attribute",
+        Varying = "varying",
+        Uniform = "uniform",
+        Buffer = "buffer",
+        Shared = "shared",
+        PixelLocal = "__pixel_localEXT",
+        PixelLocalIn = "__pixel_local_inEXT",
+        PixelLocalOut = "__pixel_local_outEXT",
+        Centroid = "centroid",
+        Sample = "sample",
+        Patch = "patch",
+        Smooth = "smooth",
+        Flat = "flat",
+        Noperspective = "noperspective",
+        Invariant = "invariant",
+        Precise = "precise",
+        Lowp = "lowp",
+        Mediump = "mediump",
+        Highp = "highp",
+        Coherent = "coherent",
+        Volatile = "volatile",
+        Restrict = "restrict",
+        Readonly = "readonly",
+        Writeonly = "writeonly",
+    }
+}
+
+words! {
+    /// A value of the type `yuvCscStandardEXT`.
+    pub enum YuvStandard {
+        Itu601 = "itu_601",
+        Itu601FullRange = "itu_601_full_range",
+        Itu709 = "itu_709",
+    }
+}
+
+include!(concat!(env!("OUT_DIR"), "/keywords.rs"));
+
+impl Keyword {
+    /// The row of a name that is a keyword or reserved in any version.
+    #[inline]
+    pub fn named(name: Name) -> Option<&'static Keyword> {
+        name.position_in(Name::KEYWORDS).map(|position| &KEYWORDS[position])
+    }
+
+    pub fn all() -> impl Iterator<Item = (Name, &'static Keyword)> {
+        KEYWORDS.iter().enumerate().map(|(position, keyword)| (Name::in_group(Name::KEYWORDS, position), keyword))
+    }
+
+    /// Whether the word is barred as a name in `version`, even while its gate is shut.
+    pub fn is_reserved_in(&self, version: Version) -> bool {
+        self.reserved.is_some_and(|(first, last)| (first..=last).contains(&version))
+    }
+}
+
+/// For each built-in type's code, the first keyword that spells it.
+static TYPE_KEYWORDS: [u16; Type::BUILTIN_CODES] = {
+    let mut table = [u16::MAX; Type::BUILTIN_CODES];
+    let mut position = KEYWORDS.len();
+    while position > 0 {
+        position -= 1;
+        if let Meaning::Type(ty) = KEYWORDS[position].meaning {
+            table[ty.code()] = position as u16;
+        }
+    }
+    table
+};
+
+impl Type {
+    /// How a built-in type is written. Structures, arrays and the error type have no keyword.
+    #[inline]
+    pub fn keyword(self) -> Option<&'static str> {
+        let position = *TYPE_KEYWORDS.get(self.code()).filter(|&&position| position != u16::MAX)?;
+        Some(Name::in_group(Name::KEYWORDS, position as usize).fixed_spelling())
+    }
+}

@@ -1,0 +1,67 @@
+//! The vocabulary that every stage shares: versions, stages, types, qualifiers, and the tables of `builtins/`.
+//!
+//! Depends only on `arena`.
+
+mod extension;
+mod functions;
+mod gate;
+mod keywords;
+mod layout;
+mod limits;
+mod names;
+mod operators;
+mod qualifiers;
+mod resources;
+mod types;
+mod variables;
+mod version;
+
+pub use extension::{Behavior, Extension, Extensions};
+pub use functions::{Builtin, BuiltinSet, Overload, OverloadId, ResultPrecision, Role};
+pub use gate::{Feature, Features, Gate, GateId};
+pub use keywords::{Keyword, Meaning, QualifierWord, SyntaxWord, YuvStandard};
+pub use layout::{BlendEquation, DepthLayout, Format, MatrixOrder, Packing, Primitive, Spacing, Winding};
+pub use limits::Limits;
+pub use names::{Name, Names};
+pub use operators::{BinaryOp, UnaryOp};
+pub use qualifiers::{Interpolation, Memory, Precision, Sampling};
+pub use resources::{Resource, Resources};
+pub use types::{ArrayId, Dim, Numeric, Scalar, StructId, Texel, Texture, TextureClass, Type, TypeKind};
+pub use variables::{BuiltinConstant, BuiltinVariable, Element, Shape, VariableForm};
+pub use version::{Spec, Stage, Stages, Version};
+
+/// Declares an enum whose variants are spelled as words, with the way from each to the other.
+macro_rules! words {
+    ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $spelling:literal),* $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $name {
+            $(#[doc = concat!("`", $spelling, "`")] $(#[$doc])* $variant,)*
+        }
+
+        #[allow(dead_code, reason = "not every list of words is read in both directions")]
+        impl $name {
+            /// Every one of them.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// How it is written.
+            pub const fn spelling(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $spelling,)*
+                }
+            }
+
+            /// The one that is written as `spelling`.
+            pub fn from_spelling(spelling: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|word| word.spelling() == spelling)
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.pad(self.spelling())
+            }
+        }
+    };
+}
+pub(crate) use words;

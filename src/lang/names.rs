@@ -1,0 +1,89 @@
+//! Interned identifiers. Keywords and built-in names have the same index in every shader.
+
+use crate::arena::reusable;
+use std::ops::Range;
+
+/// An identifier. Two are equal exactly if they are spelled alike, within one shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Name(u32);
+
+include!(concat!(env!("OUT_DIR"), "/names.rs"));
+
+impl Name {
+    #[inline]
+    pub(crate) fn from_index(index: usize) -> Name {
+        Name(index as u32)
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// Whether the language knows the name, so that it has this index in every shader.
+    #[inline]
+    pub(crate) fn is_fixed(self) -> bool {
+        self.index() < Self::FIXED_COUNT
+    }
+
+    pub(crate) fn all_fixed() -> impl Iterator<Item = Name> {
+        (0..Self::FIXED_COUNT).map(Name::from_index)
+    }
+
+    #[inline]
+    pub(crate) fn fixed_spelling(self) -> &'static str {
+        &FIXED_TEXT[FIXED_BOUNDS[self.index()] as usize..FIXED_BOUNDS[self.index() + 1] as usize]
+    }
+
+    #[inline]
+    pub(super) fn in_group(group: Range<u32>, position: usize) -> Name {
+        Name(group.start + position as u32)
+    }
+
+    #[inline]
+    pub(super) fn position_in(self, group: Range<u32>) -> Option<usize> {
+        group.contains(&self.0).then(|| (self.0 - group.start) as usize)
+    }
+}
+
+/// The spellings of one shader's names.
+#[derive(Default)]
+pub struct Names {
+    text: String,
+    /// Where each name that is not fixed lies in `text`.
+    bounds: Vec<(u32, u32)>,
+}
+
+reusable!(Names { storage: text, bounds; values: });
+
+impl Names {
+    /// Adds a name without looking for an equal one; that is the interner's job.
+    pub fn add(&mut self, spelling: &str) -> Name {
+        let name = Name::from_index(self.count());
+        let start = self.text.len() as u32;
+        self.text.push_str(spelling);
+        self.bounds.push((start, self.text.len() as u32));
+        name
+    }
+
+    #[inline]
+    pub fn get(&self, name: Name) -> &str {
+        match name.index().checked_sub(Name::FIXED_COUNT) {
+            None => name.fixed_spelling(),
+            Some(position) => {
+                let (start, end) = self.bounds[position];
+                &self.text[start as usize..end as usize]
+            }
+        }
+    }
+
+    /// One more than the highest index, fixed names included.
+    pub fn count(&self) -> usize {
+        Name::FIXED_COUNT + self.bounds.len()
+    }
+
+    /// The names that this shader brought.
+    pub fn own(&self) -> impl Iterator<Item = Name> + use<> {
+        (Name::FIXED_COUNT..self.count()).map(Name::from_index)
+    }
+}

@@ -1,0 +1,89 @@
+//! What a context offers: its limits, from `builtins/resources.txt`, and its extensions.
+
+use super::{Extensions, Spec};
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+struct Facts {
+    name: &'static str,
+    angle: i32,
+    /// One for each [`Version`](super::Version).
+    minimums: [i32; 4],
+    ordinary: i32,
+}
+
+include!(concat!(env!("OUT_DIR"), "/resources.rs"));
+
+impl Resource {
+    /// Its name in `ShBuiltInResources`. The three components of a work-group limit end in `X`, `Y` and `Z`.
+    pub fn spelling(self) -> &'static str {
+        FACTS[self as usize].name
+    }
+
+    /// The resource with this name.
+    pub fn from_spelling(spelling: &str) -> Option<Resource> {
+        Self::ALL.iter().copied().find(|resource| resource.spelling() == spelling)
+    }
+}
+
+impl fmt::Display for Resource {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.spelling())
+    }
+}
+
+/// The limits and extensions of a context. Index it by [`Resource`] to read or change a limit.
+///
+/// ```
+/// use chamfer::{Extension, Resource, Resources, Spec};
+///
+/// let mut resources = Resources::minimum(Spec::WebGl);
+/// resources.extensions |= Extension::EXT_draw_buffers.into();
+/// resources[Resource::MaxDrawBuffers] = 4;
+/// assert_eq!(resources[Resource::MaxVertexAttribs], 8);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resources {
+    /// The extensions that a shader may enable. What they imply is offered too.
+    pub extensions: Extensions,
+    values: [i32; Resource::ALL.len()],
+}
+
+impl Resources {
+    /// An ordinary GPU of today, with every extension of `spec`.
+    pub fn ordinary(spec: Spec) -> Resources {
+        Self::from_facts(Extensions::all_in(spec), |facts| facts.ordinary)
+    }
+
+    /// The least that `spec` guarantees, but with `highp` in fragment shaders, and no extension.
+    pub fn minimum(spec: Spec) -> Resources {
+        Self::from_facts(Extensions::NONE, |facts| facts.minimums[spec.newest_version() as usize])
+    }
+
+    /// What ANGLE's `InitBuiltInResources` gives.
+    pub fn angle_defaults() -> Resources {
+        Self::from_facts(Extensions::NONE, |facts| facts.angle)
+    }
+
+    fn from_facts(extensions: Extensions, value: impl Fn(&Facts) -> i32) -> Resources {
+        Resources { extensions, values: std::array::from_fn(|position| value(&FACTS[position])) }
+    }
+
+    /// A limit as a count, where a negative one allows nothing.
+    pub(crate) fn count(&self, resource: Resource) -> u32 {
+        self[resource].max(0) as u32
+    }
+}
+
+impl Index<Resource> for Resources {
+    type Output = i32;
+    fn index(&self, resource: Resource) -> &i32 {
+        &self.values[resource as usize]
+    }
+}
+
+impl IndexMut<Resource> for Resources {
+    fn index_mut(&mut self, resource: Resource) -> &mut i32 {
+        &mut self.values[resource as usize]
+    }
+}

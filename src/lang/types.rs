@@ -1,0 +1,315 @@
+//! Types. One fits in a word, so comparing two is one instruction; [`Type::kind`] unpacks it for matching.
+
+use std::fmt;
+
+/// What the components of a scalar, vector or matrix are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    /// `float`
+    Float,
+    /// `int`
+    Int,
+    /// `uint`
+    Uint,
+    /// `bool`
+    Bool,
+}
+
+impl Scalar {
+    /// Whether it is `int` or `uint`.
+    pub fn is_integer(self) -> bool {
+        matches!(self, Scalar::Int | Scalar::Uint)
+    }
+}
+
+/// A scalar, vector or matrix. A vector is one column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Numeric {
+    /// The type of each component.
+    pub scalar: Scalar,
+    /// 1 to 4; above 1 only for a matrix.
+    pub columns: u8,
+    /// 1 to 4; 1 only for a scalar.
+    pub rows: u8,
+}
+
+impl Numeric {
+    /// The number of scalars in it.
+    pub fn components(self) -> usize {
+        usize::from(self.columns * self.rows)
+    }
+
+    /// Whether it is a single component.
+    pub fn is_scalar(self) -> bool {
+        self.rows == 1
+    }
+
+    /// Whether it is one column of several components.
+    pub fn is_vector(self) -> bool {
+        self.columns == 1 && self.rows > 1
+    }
+
+    /// Whether it has several columns.
+    pub fn is_matrix(self) -> bool {
+        self.columns > 1
+    }
+}
+
+/// A handle to texels: a sampler, an image or a pixel-local plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Texture {
+    /// How the texels are reached.
+    pub class: TextureClass,
+    /// The shape of one layer.
+    pub dim: Dim,
+    /// What a lookup gives.
+    pub texel: Texel,
+    /// Whether it has layers.
+    pub arrayed: bool,
+}
+
+/// How the texels of a [`Texture`] are reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextureClass {
+    /// `sampler…`
+    Sampler,
+    /// `image…`
+    Image,
+    /// `pixelLocalANGLE`
+    PixelLocal,
+}
+
+/// The shape of one layer of a [`Texture`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dim {
+    /// `2D`
+    D2,
+    /// `3D`
+    D3,
+    /// `Cube`
+    Cube,
+    /// `2DMS`
+    Multisample,
+    /// `Buffer`
+    Buffer,
+    /// `2DRect`
+    Rectangle,
+    /// `ExternalOES`
+    External,
+    /// `External2DY2YEXT`
+    ExternalYuv,
+}
+
+/// What a lookup gives. `Shadow` lives here, so that an integer shadow sampler cannot be written down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Texel {
+    /// `vec4`
+    Float,
+    /// `ivec4`
+    Int,
+    /// `uvec4`
+    Uint,
+    /// The result of a depth comparison.
+    Shadow,
+}
+
+impl Texel {
+    /// The type of a texel's components.
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Texel::Float | Texel::Shadow => Scalar::Float,
+            Texel::Int => Scalar::Int,
+            Texel::Uint => Scalar::Uint,
+        }
+    }
+}
+
+/// A structure or block type, among those of one shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StructId(pub(crate) u32);
+
+/// An array type, among those of one shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ArrayId(pub(crate) u32);
+
+/// A [`Type`], unpacked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TypeKind {
+    /// A scalar, vector or matrix.
+    Numeric(Numeric),
+    /// A sampler, image or pixel-local plane.
+    Texture(Texture),
+    /// `atomic_uint`
+    AtomicCounter,
+    /// `yuvCscStandardEXT`
+    YuvStandard,
+    /// A structure or a block.
+    Struct(StructId),
+    /// An array.
+    Array(ArrayId),
+    /// `void`
+    Void,
+    /// The type of whatever is wrong and has been reported. It matches every other.
+    Error,
+}
+
+/// A type, without precision or qualifiers. Equal types have equal values, within one shader.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Type(u32);
+
+// The codes below 64 are numeric: two bits each for the scalar, the columns and the rows.
+const NUMERIC_CODES: u32 = 64;
+// The codes from 256 to 511 are textures: two bits for the class, three for the dim, two for the texel, one for arrayed.
+const TEXTURE_BIT: u32 = 1 << 8;
+const STRUCT_BIT: u32 = 1 << 30;
+const ARRAY_BIT: u32 = 1 << 31;
+
+impl Type {
+    /// `float`
+    pub const FLOAT: Type = Type::vector(Scalar::Float, 1);
+    /// `int`
+    pub const INT: Type = Type::vector(Scalar::Int, 1);
+    /// `uint`
+    pub const UINT: Type = Type::vector(Scalar::Uint, 1);
+    /// `bool`
+    pub const BOOL: Type = Type::vector(Scalar::Bool, 1);
+    /// `vec4`
+    pub const VEC4: Type = Type::vector(Scalar::Float, 4);
+    /// `void`
+    pub const VOID: Type = Type(NUMERIC_CODES);
+    /// `atomic_uint`
+    pub const ATOMIC_COUNTER: Type = Type(NUMERIC_CODES + 1);
+    /// `yuvCscStandardEXT`
+    pub const YUV_STANDARD: Type = Type(NUMERIC_CODES + 2);
+    pub(crate) const ERROR: Type = Type(NUMERIC_CODES + 3);
+
+    /// Every type with a keyword has a [`code`](Self::code) below this.
+    pub(crate) const BUILTIN_CODES: usize = 2 * TEXTURE_BIT as usize;
+
+    /// A vector of 2 to 4 components, or with `size` 1 a scalar.
+    pub const fn vector(scalar: Scalar, size: u8) -> Type {
+        Type::from_numeric(Numeric { scalar, columns: 1, rows: size })
+    }
+
+    /// A matrix of 2 to 4 columns and rows.
+    pub const fn matrix(columns: u8, rows: u8) -> Type {
+        Type::from_numeric(Numeric { scalar: Scalar::Float, columns, rows })
+    }
+
+    pub(crate) const fn from_numeric(Numeric { scalar, columns, rows }: Numeric) -> Type {
+        Type((scalar as u32) << 4 | (columns as u32 - 1) << 2 | (rows as u32 - 1))
+    }
+
+    pub(crate) const fn texture(Texture { class, dim, texel, arrayed }: Texture) -> Type {
+        Type(TEXTURE_BIT | (class as u32) << 6 | (dim as u32) << 3 | (texel as u32) << 1 | arrayed as u32)
+    }
+
+    pub(crate) fn from_struct(id: StructId) -> Type {
+        Type(STRUCT_BIT | id.0)
+    }
+
+    pub(crate) fn from_array(id: ArrayId) -> Type {
+        Type(ARRAY_BIT | id.0)
+    }
+
+    pub(crate) const fn code(self) -> usize {
+        self.0 as usize
+    }
+
+    /// What the type is.
+    #[inline]
+    pub fn kind(self) -> TypeKind {
+        match self {
+            Type::VOID => TypeKind::Void,
+            Type::ATOMIC_COUNTER => TypeKind::AtomicCounter,
+            Type::YUV_STANDARD => TypeKind::YuvStandard,
+            _ => (self.as_numeric().map(TypeKind::Numeric))
+                .or(self.as_array().map(TypeKind::Array))
+                .or(self.as_struct().map(TypeKind::Struct))
+                .or(self.as_texture().map(TypeKind::Texture))
+                .unwrap_or(TypeKind::Error),
+        }
+    }
+
+    /// The shape of a scalar, vector or matrix.
+    #[inline]
+    pub fn as_numeric(self) -> Option<Numeric> {
+        let scalar = match self.0 >> 4 {
+            0 => Scalar::Float,
+            1 => Scalar::Int,
+            2 => Scalar::Uint,
+            3 => Scalar::Bool,
+            _ => return None,
+        };
+        Some(Numeric { scalar, columns: (self.0 >> 2 & 3) as u8 + 1, rows: (self.0 & 3) as u8 + 1 })
+    }
+
+    /// The parts of a sampler, image or pixel-local type.
+    #[inline]
+    pub fn as_texture(self) -> Option<Texture> {
+        use Dim::*;
+        let code = self.0.checked_sub(TEXTURE_BIT)? as usize;
+        Some(Texture {
+            class: *[TextureClass::Sampler, TextureClass::Image, TextureClass::PixelLocal].get(code >> 6)?,
+            dim: [D2, D3, Cube, Multisample, Buffer, Rectangle, External, ExternalYuv][code >> 3 & 7],
+            texel: [Texel::Float, Texel::Int, Texel::Uint, Texel::Shadow][code >> 1 & 3],
+            arrayed: code & 1 == 1,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn as_struct(self) -> Option<StructId> {
+        (self.0 & STRUCT_BIT != 0).then_some(StructId(self.0 & !STRUCT_BIT))
+    }
+
+    #[inline]
+    pub(crate) fn as_array(self) -> Option<ArrayId> {
+        self.is_array().then_some(ArrayId(self.0 & !ARRAY_BIT))
+    }
+
+    #[inline]
+    pub(crate) fn is_array(self) -> bool {
+        self.0 & ARRAY_BIT != 0
+    }
+
+    #[inline]
+    pub(crate) fn is_numeric(self) -> bool {
+        self.0 < NUMERIC_CODES
+    }
+
+    #[inline]
+    pub(crate) fn is_error(self) -> bool {
+        self == Type::ERROR
+    }
+
+    /// The component type of a scalar, vector or matrix.
+    #[inline]
+    pub(crate) fn scalar(self) -> Option<Scalar> {
+        self.as_numeric().map(|numeric| numeric.scalar)
+    }
+
+    /// The same shape with other components. Types that are not numeric stay as they are.
+    pub(crate) fn with_scalar(self, scalar: Scalar) -> Type {
+        self.as_numeric().map_or(self, |numeric| Type::from_numeric(Numeric { scalar, ..numeric }))
+    }
+
+    /// Whether a value of this type, which is no array, has a precision.
+    #[inline]
+    pub(crate) fn takes_precision(self) -> bool {
+        match self.scalar() {
+            Some(scalar) => scalar != Scalar::Bool,
+            None => self == Type::ATOMIC_COUNTER || self.as_texture().is_some(),
+        }
+    }
+}
+
+impl fmt::Debug for Type {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.keyword() {
+            Some(keyword) => formatter.write_str(keyword),
+            None => self.kind().fmt(formatter),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Built-in variables and constants, from `builtins/variables.txt` and `builtins/constants.txt`.
+
+use super::{GateId, Name, Precision, QualifierWord, Resource, Resources, Scalar, Type};
+
+/// How a built-in variable is declared in some stages and versions.
+#[derive(Debug)]
+pub struct VariableForm {
+    pub variable: BuiltinVariable,
+    pub qualifiers: &'static [QualifierWord],
+    pub element: Element,
+    pub shape: Shape,
+    pub gate: GateId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Element {
+    Plain(Type),
+    PerVertex,
+    DepthRangeParameters,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Single,
+    Sized(Amount),
+    /// An array whose size follows from the shader.
+    Unsized,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Amount {
+    Fixed(i32),
+    Of(Resource),
+}
+
+impl Amount {
+    pub fn value(self, resources: &Resources) -> i32 {
+        match self {
+            Amount::Fixed(value) => value,
+            Amount::Of(resource) => resources[resource],
+        }
+    }
+}
+
+/// A constant `int` or `ivec3`.
+#[derive(Debug)]
+pub struct BuiltinConstant {
+    pub precision: Precision,
+    pub components: &'static [Amount],
+    pub gate: GateId,
+}
+
+include!(concat!(env!("OUT_DIR"), "/variables.rs"));
+include!(concat!(env!("OUT_DIR"), "/constants.rs"));
+
+impl BuiltinVariable {
+    pub fn named(name: Name) -> Option<BuiltinVariable> {
+        name.position_in(Name::VARIABLES).map(|position| Self::ALL[position])
+    }
+
+    pub fn name(self) -> Name {
+        Name::in_group(Name::VARIABLES, self as usize)
+    }
+
+    pub fn spelling(self) -> &'static str {
+        self.name().fixed_spelling()
+    }
+
+    pub fn forms(self) -> impl Iterator<Item = &'static VariableForm> + Clone {
+        FORMS.iter().filter(move |form| form.variable == self)
+    }
+}
+
+impl BuiltinConstant {
+    pub fn named(name: Name) -> Option<&'static BuiltinConstant> {
+        name.position_in(Name::CONSTANTS).map(|position| &CONSTANTS[position])
+    }
+
+    pub fn ty(&self) -> Type {
+        Type::vector(Scalar::Int, self.components.len() as u8)
+    }
+}

@@ -1,0 +1,17 @@
+//! A GLSL ES validator and translator.
+
+#![forbid(unsafe_code)]
+
+mod arena;
+mod config;
+mod diagnostic;
+mod ir;
+mod lang;
+mod shader;
+mod source;
+
+pub use config::{Config, OptionInfo, Options, Target, VulkanVersion};
+pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
+pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
+pub use shader::Shader;
+pub use source::Location;

@@ -1,0 +1,74 @@
+//! A checked shader: its text, its IR and its diagnostics. Depends on `ir`, `diagnostic` and `source`.
+
+use crate::diagnostic::{self, Diagnostic, Diagnostics};
+use crate::ir::Module;
+use crate::lang::{Stage, Version};
+use crate::source::Source;
+use std::fmt;
+
+/// The result of [`Compiler::check`](crate::Compiler::check), valid or not.
+///
+/// It owns all that it needs, and may outlive its compiler. [`Compiler::recycle`](crate::Compiler::recycle) gives its
+/// storage back for the next compile.
+pub struct Shader {
+    pub(crate) storage: Box<ShaderStorage>,
+    pub(crate) diagnostics: Diagnostics,
+}
+
+#[derive(Default)]
+pub(crate) struct ShaderStorage {
+    pub source: Source,
+    pub module: Module,
+}
+
+impl Shader {
+    /// Whether it compiled: there may be warnings, but no error.
+    pub fn is_valid(&self) -> bool {
+        !self.diagnostics.has_errors()
+    }
+
+    /// Its errors and warnings, in the order of the text.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        self.diagnostics.all()
+    }
+
+    /// Its diagnostics as a browser's `getShaderInfoLog` gives them.
+    pub fn info_log(&self) -> String {
+        diagnostic::info_log(self.diagnostics())
+    }
+
+    /// The stage that it was checked as.
+    pub fn stage(&self) -> Stage {
+        self.module().stage
+    }
+
+    /// The version that its `#version` names.
+    pub fn version(&self) -> Version {
+        self.module().version
+    }
+
+    /// The text of the source string or included file that a [`Location`](crate::Location) calls `file`.
+    pub fn file_text(&self, file: usize) -> Option<&str> {
+        self.source().map.file_text(file)
+    }
+
+    /// The name of an included file.
+    pub fn file_name(&self, file: usize) -> Option<&str> {
+        self.source().map.file_name(file)
+    }
+
+    pub(crate) fn module(&self) -> &Module {
+        &self.storage.module
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.storage.source
+    }
+}
+
+impl fmt::Debug for Shader {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Shader");
+        fields.field("stage", &self.stage()).field("diagnostics", &self.diagnostics()).finish_non_exhaustive()
+    }
+}

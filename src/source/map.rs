@@ -1,0 +1,225 @@
+//! All the text of one compile in one buffer, and the way from an offset in it to a file, a line and a column.
+
+use crate::arena::reusable;
+use crate::lang::Stage;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// Bytes of the [`SourceMap`]'s buffer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TextRange {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl TextRange {
+    pub fn new(start: usize, end: usize) -> TextRange {
+        TextRange { start: start as u32, end: end as u32 }
+    }
+
+    pub fn contains(self, offset: u32) -> bool {
+        (self.start..self.end).contains(&offset)
+    }
+
+    pub fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A place in a shader's text, as it was written: `#line` has no effect on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The stage of the shader, which tells the shaders of a program apart.
+    pub stage: Stage,
+    /// The source string, counted from 0. Included files follow the last one.
+    pub file: usize,
+    /// The bytes within that file.
+    pub bytes: Range<usize>,
+    /// The line of the first byte, counted from 1.
+    pub line: usize,
+    /// The column of the first byte, in characters, counted from 1.
+    pub column: usize,
+}
+
+/// What `__FILE__` and `__LINE__` are at some place, which is also what the info log prints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LogPosition {
+    pub string: i64,
+    pub line: i64,
+}
+
+#[derive(Clone)]
+struct File {
+    /// Only included files have one.
+    name: Option<String>,
+    range: TextRange,
+    /// Found only once someone asks for a line.
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+/// Text between two line continuations, in the copy of a file that has none.
+#[derive(Clone, Copy)]
+struct Piece {
+    copy: TextRange,
+    original: u32,
+}
+
+#[derive(Clone, Copy)]
+struct LineDirective {
+    /// Where the directive's line ends.
+    offset: u32,
+    /// The position of the line after it.
+    next: LogPosition,
+}
+
+#[derive(Default)]
+pub struct SourceMap {
+    pub stage: Stage,
+    buffer: String,
+    files: Vec<File>,
+    pieces: Vec<Piece>,
+    /// Sorted by offset.
+    line_directives: Vec<LineDirective>,
+}
+
+reusable!(SourceMap { storage: buffer, files, pieces, line_directives; values: stage });
+
+impl SourceMap {
+    /// Adds a file right after the last one, so that neighbouring source strings read as one text.
+    pub fn add_file(&mut self, name: Option<String>, text: &str) -> TextRange {
+        let start = self.buffer.len();
+        self.buffer.push_str(text);
+        let range = TextRange::new(start, self.buffer.len());
+        self.files.push(File { name, range, line_starts: OnceLock::new() });
+        range
+    }
+
+    /// The same text without line continuations. One may fall inside a token, so text that has any is copied, and
+    /// offsets in the copy are mapped back when they are located.
+    pub fn without_continuations(&mut self, range: TextRange) -> TextRange {
+        let copy_start = self.buffer.len();
+        let mut rest = range.bytes();
+        let mut piece_start = rest.start;
+        while let Some(found) = memchr::memchr(b'\\', &self.buffer.as_bytes()[rest.clone()]) {
+            let backslash = rest.start + found;
+            let line_end = line_end_length(&self.buffer.as_bytes()[backslash + 1..rest.end]);
+            rest.start = backslash + 1 + line_end;
+            if line_end > 0 {
+                self.copy_piece(piece_start..backslash);
+                piece_start = rest.start;
+            }
+        }
+        if piece_start == range.start as usize {
+            return range;
+        }
+        self.copy_piece(piece_start..rest.end);
+        let copy = TextRange::new(copy_start, self.buffer.len());
+        // Keeps the copy's end apart from the start of the next file.
+        self.pieces.push(Piece { copy: TextRange { start: copy.end, end: copy.end + 1 }, original: range.end });
+        self.buffer.push('\n');
+        copy
+    }
+
+    fn copy_piece(&mut self, original: Range<usize>) {
+        if !original.is_empty() {
+            let copy = TextRange::new(self.buffer.len(), self.buffer.len() + original.len());
+            self.pieces.push(Piece { copy, original: original.start as u32 });
+            self.buffer.extend_from_within(original);
+        }
+    }
+
+    /// Records that the line after the one ending at `offset` has the position `next`.
+    pub fn add_line_directive(&mut self, offset: u32, next: LogPosition) {
+        let offset = self.original(offset);
+        let place = self.line_directives.partition_point(|directive| directive.offset < offset);
+        self.line_directives.insert(place, LineDirective { offset, next });
+    }
+
+    #[inline]
+    pub fn buffer(&self) -> &str {
+        &self.buffer
+    }
+
+    /// Empty if `range` splits a character, as that of an overlong token may.
+    pub fn text(&self, range: TextRange) -> &str {
+        self.buffer.get(range.bytes()).unwrap_or_default()
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn file_name(&self, file: usize) -> Option<&str> {
+        self.files.get(file)?.name.as_deref()
+    }
+
+    pub fn file_text(&self, file: usize) -> Option<&str> {
+        Some(self.text(self.files.get(file)?.range))
+    }
+
+    pub fn same_file(&self, first: u32, second: u32) -> bool {
+        self.file_at(self.original(first)) == self.file_at(self.original(second))
+    }
+
+    pub fn locate(&self, range: TextRange) -> Location {
+        let start = self.original(range.start);
+        let end = if range.end > range.start { self.original(range.end - 1) + 1 } else { start };
+        let file = self.file_at(start);
+        let bounds = self.files[file].range;
+        let (start, end) = (start.min(bounds.end), end.clamp(start.min(bounds.end), bounds.end));
+        let line = self.line_at(file, start);
+        let before = self.text(TextRange { start: self.line_starts(file)[line - 1], end: start });
+        let bytes = (start - bounds.start) as usize..(end - bounds.start) as usize;
+        Location { stage: self.stage, file, bytes, line, column: before.chars().count() + 1 }
+    }
+
+    pub fn log_position(&self, offset: u32) -> LogPosition {
+        let offset = self.original(offset);
+        let file = self.file_at(offset);
+        let line = self.line_at(file, offset) as i64;
+        let earlier = &self.line_directives[..self.line_directives.partition_point(|it| it.offset < offset)];
+        match earlier.last().filter(|directive| directive.offset >= self.files[file].range.start) {
+            None => LogPosition { string: file as i64, line },
+            Some(directive) => {
+                let lines_after = line - self.line_at(file, directive.offset) as i64 - 1;
+                LogPosition { line: directive.next.line + lines_after, ..directive.next }
+            }
+        }
+    }
+
+    /// Where each line of `file` starts in the buffer.
+    pub fn line_starts(&self, file: usize) -> &[u32] {
+        let File { range, line_starts, .. } = &self.files[file];
+        line_starts.get_or_init(|| {
+            let text = self.text(*range).as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&end| line_end_length(&text[end..]) == 1);
+            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).map(|start| range.start + start).collect()
+        })
+    }
+
+    fn line_at(&self, file: usize, offset: u32) -> usize {
+        self.line_starts(file).partition_point(|&start| start <= offset)
+    }
+
+    fn file_at(&self, offset: u32) -> usize {
+        self.files.partition_point(|file| file.range.start <= offset).saturating_sub(1)
+    }
+
+    fn original(&self, offset: u32) -> u32 {
+        let later = self.pieces.partition_point(|piece| piece.copy.start <= offset);
+        match self.pieces[..later].last() {
+            Some(piece) if piece.copy.contains(offset) => piece.original + (offset - piece.copy.start),
+            _ => offset,
+        }
+    }
+}
+
+/// The length of the line end that `text` starts with, or 0.
+fn line_end_length(text: &[u8]) -> usize {
+    match text {
+        [b'\r', b'\n', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    }
+}

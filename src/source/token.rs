@@ -1,0 +1,173 @@
+//! Preprocessing tokens, and the lexer that logos makes from their patterns.
+
+use super::{Expansion, TextRange};
+use crate::arena::Id;
+use crate::lang::Name;
+use logos::{Lexer, Logos};
+
+/// Keywords are names here: what a word means depends on the version, and is settled after preprocessing.
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(utf8 = false, skip br"[ \t\x0B\x0C]+")]
+#[rustfmt::skip]
+pub enum TokenKind {
+    #[regex(br"[A-Za-z_][A-Za-z0-9_]*")] Name,
+    #[regex(br"0[xX][0-9a-fA-F]+|0[0-7]*|[1-9][0-9]*", priority = 4)] Int,
+    #[regex(br"(0[xX][0-9a-fA-F]+|0[0-7]*|[1-9][0-9]*)[uU]", priority = 4)] Uint,
+    #[regex(br"(([0-9]+\.[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)[fF]?", priority = 3)] Float,
+    #[regex(br"\.?[0-9][A-Za-z0-9_.]*", priority = 1)] MalformedNumber,
+
+    #[token(b"(")] LeftParen,
+    #[token(b")")] RightParen,
+    #[token(b"[")] LeftBracket,
+    #[token(b"]")] RightBracket,
+    #[token(b"{")] LeftBrace,
+    #[token(b"}")] RightBrace,
+    #[token(b".")] Dot,
+    #[token(b",")] Comma,
+    #[token(b":")] Colon,
+    #[token(b";")] Semicolon,
+    #[token(b"?")] Question,
+    #[token(b"!")] Bang,
+    #[token(b"~")] Tilde,
+    #[token(b"++")] Increment,
+    #[token(b"--")] Decrement,
+    #[token(b"+")] Plus,
+    #[token(b"-")] Minus,
+    #[token(b"*")] Star,
+    #[token(b"/")] Slash,
+    #[token(b"%")] Percent,
+    #[token(b"<<")] ShiftLeft,
+    #[token(b">>")] ShiftRight,
+    #[token(b"<")] Less,
+    #[token(b">")] Greater,
+    #[token(b"<=")] LessEqual,
+    #[token(b">=")] GreaterEqual,
+    #[token(b"==")] Equal,
+    #[token(b"!=")] NotEqual,
+    #[token(b"&")] Ampersand,
+    #[token(b"^")] Caret,
+    #[token(b"|")] Bar,
+    #[token(b"&&")] And,
+    #[token(b"^^")] Xor,
+    #[token(b"||")] Or,
+    #[token(b"=")] Assign,
+    #[token(b"+=")] PlusAssign,
+    #[token(b"-=")] MinusAssign,
+    #[token(b"*=")] StarAssign,
+    #[token(b"/=")] SlashAssign,
+    #[token(b"%=")] PercentAssign,
+    #[token(b"<<=")] ShiftLeftAssign,
+    #[token(b">>=")] ShiftRightAssign,
+    #[token(b"&=")] AmpersandAssign,
+    #[token(b"^=")] CaretAssign,
+    #[token(b"|=")] BarAssign,
+
+    #[token(b"#")] Hash,
+    /// One or more line ends, with the blanks that follow them.
+    #[regex(br"[\r\n][ \t\r\n]*")] Newline,
+    #[token(b"//", skip_line_comment)]
+    #[token(b"/*", skip_block_comment)] Comment,
+    /// A `/*` that nothing closes.
+    OpenComment,
+    /// A character that GLSL does not have.
+    Invalid,
+    /// In a macro's body, the parameter whose position is the token's value.
+    Parameter,
+    /// Among pending tokens, the end of the expansion of the macro that the token names.
+    EndOfMacro,
+    End,
+}
+
+fn skip_line_comment(lexer: &mut Lexer<TokenKind>) {
+    let rest = lexer.remainder();
+    lexer.bump(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
+}
+
+fn skip_block_comment(lexer: &mut Lexer<TokenKind>) -> TokenKind {
+    let rest = lexer.remainder();
+    let closing_slash = memchr::memchr_iter(b'/', rest).find(|&slash| slash > 0 && rest[slash - 1] == b'*');
+    lexer.bump(closing_slash.map_or(rest.len(), |slash| slash + 1));
+    if closing_slash.is_some() { TokenKind::Comment } else { TokenKind::OpenComment }
+}
+
+impl TokenKind {
+    /// The binary operator that this token spells, `,` aside.
+    #[inline]
+    pub fn binary_op(self) -> Option<crate::lang::BinaryOp> {
+        use crate::lang::BinaryOp;
+        Some(match self {
+            TokenKind::Plus => BinaryOp::Add,
+            TokenKind::Minus => BinaryOp::Subtract,
+            TokenKind::Star => BinaryOp::Multiply,
+            TokenKind::Slash => BinaryOp::Divide,
+            TokenKind::Percent => BinaryOp::Remainder,
+            TokenKind::ShiftLeft => BinaryOp::ShiftLeft,
+            TokenKind::ShiftRight => BinaryOp::ShiftRight,
+            TokenKind::Less => BinaryOp::Less,
+            TokenKind::Greater => BinaryOp::Greater,
+            TokenKind::LessEqual => BinaryOp::LessEqual,
+            TokenKind::GreaterEqual => BinaryOp::GreaterEqual,
+            TokenKind::Equal => BinaryOp::Equal,
+            TokenKind::NotEqual => BinaryOp::NotEqual,
+            TokenKind::Ampersand => BinaryOp::BitAnd,
+            TokenKind::Caret => BinaryOp::BitXor,
+            TokenKind::Bar => BinaryOp::BitOr,
+            TokenKind::And => BinaryOp::And,
+            TokenKind::Xor => BinaryOp::Xor,
+            TokenKind::Or => BinaryOp::Or,
+            _ => return None,
+        })
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct TokenFlags: u8 {
+        /// A name that was met inside its own macro, and is never expanded.
+        const INERT = 1;
+        /// A number too large for its type.
+        const OVERFLOWED = 1 << 1;
+        /// A float that ends in `f`.
+        const SUFFIXED = 1 << 2;
+        /// A token that the preprocessor made, such as the value of `__LINE__`, so its text is not its spelling.
+        const COMPUTED = 1 << 3;
+        /// A token that needs a diagnostic if it reaches the parser.
+        const SUSPECT = 1 << 4;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: TokenKind,
+    pub flags: TokenFlags,
+    /// Saturates, far above the longest valid token.
+    pub len: u16,
+    /// A name's index, or the bits of a number.
+    pub value: u32,
+    /// Where it was written.
+    pub offset: u32,
+    /// The use of a macro that it came through.
+    pub expansion: Option<Id<Expansion>>,
+}
+
+const _: () = assert!(size_of::<Token>() == 16);
+
+impl Token {
+    pub fn new(kind: TokenKind, offset: u32) -> Token {
+        Token { kind, flags: TokenFlags::empty(), len: 0, value: 0, offset, expansion: None }
+    }
+
+    /// Only for the kinds that hold a name.
+    #[inline]
+    pub fn name(self) -> Name {
+        Name::from_index(self.value as usize)
+    }
+
+    pub fn as_name(self) -> Option<Name> {
+        (self.kind == TokenKind::Name).then(|| self.name())
+    }
+
+    pub fn range(self) -> TextRange {
+        TextRange { start: self.offset, end: self.offset + u32::from(self.len) }
+    }
+}
