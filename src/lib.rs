@@ -7,11 +7,14 @@ mod config;
 mod diagnostic;
 mod ir;
 mod lang;
+mod link;
+mod reflect;
 mod shader;
 mod source;
 
 pub use config::{Config, OptionInfo, Options, Target, VulkanVersion};
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
+pub use link::Program;
 pub use shader::Shader;
 pub use source::Location;

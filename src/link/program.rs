@@ -1,0 +1,54 @@
+//! The result of a link.
+
+use crate::diagnostic::{self, Diagnostic, Diagnostics};
+use crate::ir::VariableId;
+use crate::lang::Stage;
+use crate::shader::Shader;
+
+/// The shaders of one pipeline, and whether they fit together.
+pub struct Program<'a> {
+    pub(super) shaders: Vec<&'a Shader>,
+    pub(super) diagnostics: Diagnostics,
+    pub(super) connections: Vec<Connection>,
+}
+
+/// An output of one stage, and the input of the next that it feeds. Both are the shaders' own, and never built-in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Connection {
+    pub producer: Stage,
+    pub output: VariableId,
+    pub consumer: Stage,
+    pub input: VariableId,
+}
+
+impl<'a> Program<'a> {
+    /// Whether it linked.
+    pub fn is_valid(&self) -> bool {
+        !self.diagnostics.has_errors()
+    }
+
+    /// What keeps it from linking. The shaders keep their own diagnostics.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        self.diagnostics.all()
+    }
+
+    /// Its diagnostics as text, for `getProgramInfoLog`.
+    pub fn info_log(&self) -> String {
+        diagnostic::info_log(self.diagnostics())
+    }
+
+    /// Its shaders, in the order that the pipeline runs them.
+    pub fn shaders(&self) -> &[&'a Shader] {
+        &self.shaders
+    }
+
+    /// Its shader of this stage.
+    pub fn shader(&self, stage: Stage) -> Option<&'a Shader> {
+        self.shaders.iter().copied().find(|shader| shader.stage() == stage)
+    }
+
+    /// Every matched pair, used or not, by stage and then in the order of the inputs' declarations.
+    pub(crate) fn connections(&self) -> &[Connection] {
+        &self.connections
+    }
+}

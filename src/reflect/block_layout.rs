@@ -1,0 +1,150 @@
+//! Sizes, offsets and strides in memory, by OpenGL ES 3.2 §7.6.2.2 ("Standard Uniform Block Layout").
+//!
+//! All figures are in bytes and saturate: `u32::MAX` means too large for any buffer.
+
+use crate::arena::Id;
+use crate::ir::{Field, Qualifiers, Types};
+use crate::lang::{MatrixOrder, Numeric, Packing, Type, TypeKind};
+
+const SCALAR_BYTES: u32 = 4;
+const VEC4_BYTES: u32 = 16;
+
+/// What a layout depends on besides the type. The default is `std140` and `column_major`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rules {
+    pub std430: bool,
+    pub row_major: bool,
+}
+
+impl Rules {
+    const ALL: [Rules; 4] = [
+        Rules { std430: false, row_major: false },
+        Rules { std430: false, row_major: true },
+        Rules { std430: true, row_major: false },
+        Rules { std430: true, row_major: true },
+    ];
+
+    /// The rules of a block with these qualifiers. `shared` and `packed` are laid out as `std140`.
+    pub fn of_block(qualifiers: &Qualifiers) -> Rules {
+        Rules { std430: qualifiers.layout.packing == Some(Packing::Std430), row_major: false }.of_member(qualifiers)
+    }
+
+    /// The rules inside a member, which may have a matrix order of its own.
+    pub fn of_member(self, qualifiers: &Qualifiers) -> Rules {
+        let row_major = qualifiers.layout.matrix_order.map_or(self.row_major, |order| order == MatrixOrder::RowMajor);
+        Rules { row_major, ..self }
+    }
+
+    /// The distance between a matrix's columns, or with `row_major` its rows.
+    pub fn matrix_stride(self, matrix: Numeric) -> u32 {
+        self.padded(Extent::of_vector(if self.row_major { matrix.columns } else { matrix.rows })).size
+    }
+
+    /// What an element of an array takes, or a structure with its final padding.
+    fn padded(self, extent: Extent) -> Extent {
+        let alignment = if self.std430 { extent.alignment } else { extent.alignment.max(VEC4_BYTES) };
+        Extent { size: round_up(extent.size, alignment), alignment }
+    }
+
+    fn position(self) -> usize {
+        2 * usize::from(self.std430) + usize::from(self.row_major)
+    }
+}
+
+/// The room that a value takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub size: u32,
+    pub alignment: u32,
+}
+
+impl Extent {
+    /// A structure before its first member.
+    pub const EMPTY: Extent = Extent { size: 0, alignment: SCALAR_BYTES };
+
+    /// Adds a member at the end, and gives its offset.
+    pub fn append(&mut self, member: Extent) -> u32 {
+        let offset = round_up(self.size, member.alignment);
+        *self = Extent { size: offset.saturating_add(member.size), alignment: self.alignment.max(member.alignment) };
+        offset
+    }
+
+    fn of_vector(components: u8) -> Extent {
+        let components = u32::from(components);
+        Extent { size: components * SCALAR_BYTES, alignment: components.next_power_of_two() * SCALAR_BYTES }
+    }
+
+    fn repeated(self, count: u32) -> Extent {
+        Extent { size: self.size.saturating_mul(count), ..self }
+    }
+}
+
+/// A field of a structure or block, and where it lies.
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedField {
+    pub field: Id<Field>,
+    /// From the start of the structure or block.
+    pub offset: u32,
+    /// The rules inside the field.
+    pub rules: Rules,
+}
+
+/// The layouts of a module's types. Each structure is measured once, so no question walks a type's tree.
+pub struct BlockLayouts<'a> {
+    types: &'a Types,
+    structs: Vec<[Extent; Rules::ALL.len()]>,
+}
+
+impl<'a> BlockLayouts<'a> {
+    pub fn new(types: &'a Types) -> BlockLayouts<'a> {
+        let mut layouts = BlockLayouts { types, structs: Vec::new() };
+        for (_, definition) in types.structs() {
+            let extents = Rules::ALL.map(|rules| {
+                let mut whole = Extent::EMPTY;
+                for field in &types.fields[definition.fields] {
+                    whole.append(layouts.extent(field.ty, rules.of_member(&field.qualifiers)));
+                }
+                rules.padded(whole)
+            });
+            layouts.structs.push(extents);
+        }
+        layouts
+    }
+
+    /// An array without a fixed length counts as one element, and a handle as one scalar.
+    pub fn extent(&self, ty: Type, rules: Rules) -> Extent {
+        match ty.kind() {
+            TypeKind::Numeric(matrix) if matrix.is_matrix() => {
+                let (count, components) =
+                    if rules.row_major { (matrix.rows, matrix.columns) } else { (matrix.columns, matrix.rows) };
+                rules.padded(Extent::of_vector(components)).repeated(count.into())
+            }
+            TypeKind::Numeric(vector) => Extent::of_vector(vector.rows),
+            TypeKind::Struct(id) => self.structs[id.0 as usize][rules.position()],
+            TypeKind::Array(id) => {
+                let array = &self.types[id];
+                rules.padded(self.extent(array.element, rules)).repeated(array.length.fixed().unwrap_or(1))
+            }
+            _ => Extent::of_vector(1),
+        }
+    }
+
+    /// The distance between the elements of an array of `element`.
+    pub fn array_stride(&self, element: Type, rules: Rules) -> u32 {
+        rules.padded(self.extent(element, rules)).size
+    }
+
+    /// The fields of a structure or block, in order.
+    pub fn fields(&self, ty: Type, rules: Rules) -> impl Iterator<Item = PlacedField> {
+        let mut whole = Extent::EMPTY;
+        self.types.fields_of(ty).ids().map(move |field| {
+            let Field { ty, qualifiers, .. } = &self.types.fields[field];
+            let rules = rules.of_member(qualifiers);
+            PlacedField { field, offset: whole.append(self.extent(*ty, rules)), rules }
+        })
+    }
+}
+
+fn round_up(size: u32, alignment: u32) -> u32 {
+    size.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
+}
