@@ -1,6 +1,6 @@
 //! `functions.txt`: each line becomes its concrete overloads, grouped by name.
 
-use super::{Gates, Names, table, types};
+use super::{Gates, Names, spirv, table, types};
 
 const MAX_PARAMETERS: usize = 5;
 
@@ -17,10 +17,11 @@ struct Signature {
     result: String,
     precision: Option<String>,
     gate: String,
+    spirv: String,
     traits: Vec<String>,
 }
 
-pub fn generate(gates: &mut Gates, names: &mut Names) -> String {
+fn families() -> Vec<Vec<Signature>> {
     let mut families: Vec<Vec<Signature>> = Vec::new();
     for row in table::read("functions.txt") {
         for overload in with_and_without_optional(parse(&row)).iter().flat_map(concrete_forms) {
@@ -31,6 +32,11 @@ pub fn generate(gates: &mut Gates, names: &mut Names) -> String {
             }
         }
     }
+    families
+}
+
+pub fn generate(gates: &mut Gates, names: &mut Names) -> String {
+    let families = families();
     let spellings: Vec<_> = families.iter().map(|family| family[0].name.clone()).collect();
     let variants: Vec<_> = spellings.iter().map(|name| (table::variant_name(name), format!("`{name}`"))).collect();
     names.add_group("FUNCTIONS", spellings);
@@ -44,6 +50,12 @@ pub fn generate(gates: &mut Gates, names: &mut Names) -> String {
     table::enumeration("Builtin", "/// A built-in function, with all its overloads.", &variants)
         + &table::array("OVERLOAD_BOUNDS", "u16", &bounds)
         + &table::array("OVERLOADS", "Overload", &overloads)
+}
+
+/// The SPIR-V back end's table, which runs beside `OVERLOADS`.
+pub fn generate_recipes() -> String {
+    let recipes: Vec<_> = families().iter().flatten().map(|it| spirv::recipe(&it.spirv, &it.result)).collect();
+    table::array("RECIPES", "Recipe", &recipes)
 }
 
 /// A general line may cover an overload that an earlier line has already given, in the same stages.
@@ -67,7 +79,8 @@ fn parse(row: &table::Row) -> Signature {
         result: result.to_owned(),
         precision: precision.map(str::to_owned),
         gate: row.column(1).to_owned(),
-        traits: row.words(2).into_iter().map(str::to_owned).collect(),
+        spirv: row.column(2).to_owned(),
+        traits: row.words(3).into_iter().map(str::to_owned).collect(),
     }
 }
 

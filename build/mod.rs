@@ -6,6 +6,7 @@ mod gates;
 mod keywords;
 mod names;
 mod resources;
+mod spirv;
 mod table;
 mod types;
 mod variables;
@@ -24,6 +25,8 @@ pub fn tables() -> Vec<(&'static str, String)> {
         ("extensions.rs", extensions::generate(&mut names)),
         ("features.rs", gates::generate_features(&mut gates)),
         ("resources.rs", resources::generate()),
+        ("spirv_recipes.rs", functions::generate_recipes()),
+        ("spirv_variables.rs", spirv::generate_variables()),
         ("names.rs", names.generate()),
         ("gates.rs", gates.generate()),
     ]
