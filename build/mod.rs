@@ -8,6 +8,7 @@ mod names;
 mod resources;
 mod spirv;
 mod table;
+mod targets;
 mod types;
 mod variables;
 
@@ -17,6 +18,7 @@ use names::Names;
 /// Every generated file, with its name.
 pub fn tables() -> Vec<(&'static str, String)> {
     let (mut gates, mut names) = (Gates::default(), Names::default());
+    targets::add_names(&mut names);
     vec![
         ("keywords.rs", keywords::generate(&mut gates, &mut names)),
         ("functions.rs", functions::generate(&mut gates, &mut names)),

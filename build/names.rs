@@ -32,6 +32,12 @@ impl Names {
         self.constants += &format!("    pub(super) const {group}: Range<u32> = {start}..{end};\n");
     }
 
+    /// Gives a name that has been added a constant of its own.
+    pub fn add_constant(&mut self, constant: &str, spelling: &str) {
+        let index = self.spellings.iter().position(|known| known == spelling).expect("the name was added");
+        self.constants += &format!("    pub(crate) const {constant}: Name = Name({index});\n");
+    }
+
     fn add(&mut self, spelling: String) {
         assert!(!self.spellings.contains(&spelling), "`{spelling}` stands in two tables of builtins/");
         self.spellings.push(spelling);
@@ -39,8 +45,8 @@ impl Names {
 
     pub fn generate(&mut self) -> String {
         for (constant, spelling) in WELL_KNOWN {
-            self.constants += &format!("    pub(crate) const {constant}: Name = Name({});\n", self.spellings.len());
             self.add((*spelling).to_owned());
+            self.add_constant(constant, spelling);
         }
         let mut bounds = vec![0];
         for spelling in &self.spellings {

@@ -8,11 +8,13 @@ mod diagnostic;
 mod ir;
 mod lang;
 mod link;
+mod lower;
+mod naming;
 mod reflect;
 mod shader;
 mod source;
 
-pub use config::{Config, OptionInfo, Options, Target, VulkanVersion};
+pub use config::{Config, GlslVersion, OptionInfo, Options, Target, VulkanVersion};
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
 pub use link::Program;

@@ -4,7 +4,7 @@ mod options;
 mod target;
 
 pub use options::{OptionInfo, Options};
-pub use target::{Target, VulkanVersion};
+pub use target::{GlslVersion, Target, VulkanVersion};
 
 use crate::lang::{Limits, Resources, Spec};
 

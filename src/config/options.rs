@@ -73,6 +73,28 @@ options! {
     disable_texture_rectangle = false as disableARBTextureRectangle,
     /// In WebGL 1, lets `#extension … : disable` follow other tokens.
     allow_late_extension_disable = false as allowExtensionDisableAfterNonPPTokensInWebGL,
+
+    // Safety
+
+    /// Clamps each run-time index into an array, a vector or a matrix, so that it stays inside.
+    clamp_indices = true as clampIndirectArrayBounds,
+    /// Starts locals, globals and `out` parameters at zero, so that they cannot show another program's data.
+    init_locals = true as initializeUninitializedLocals,
+    /// Starts the outputs of every stage at zero, but for `inout` ones.
+    init_outputs = true as initOutputVariables,
+    /// Starts `gl_Position` at zero in a vertex shader, even if the shader never mentions it.
+    init_position = true as initGLPosition,
+    /// Starts `shared` variables at zero.
+    init_shared = true as initSharedVariables,
+
+    // Work-arounds for drivers
+
+    /// Starts `gl_PointSize` at zero in a vertex shader, even if the shader never mentions it.
+    init_point_size = false as initGLPointSize,
+    /// Starts the outputs of a fragment shader at zero, even without `init_outputs`.
+    init_fragment_outputs = false as initFragmentOutputVariables,
+    /// Zeroes an array element by element, and not in a loop.
+    init_without_loops = false as dontUseLoopsToInitializeVariables,
 }
 
 impl Options {

@@ -8,6 +8,38 @@ use crate::lang::words;
 pub enum Target {
     /// ESSL of the source's own version.
     Essl,
+    /// ESSL 3.00, to which ESSL 1.00 is lifted.
+    Essl300,
+    /// The lowest version of desktop GLSL that holds the shader, the compatibility profile included.
+    Glsl,
+    /// This version of desktop GLSL, in its core profile.
+    GlslCore(GlslVersion),
+    /// SPIR-V for this version of Vulkan.
+    Spirv(VulkanVersion),
+}
+
+words! {
+    /// A version of desktop GLSL that can be asked for by name.
+    #[non_exhaustive]
+    pub enum GlslVersion {
+        V130 = "glsl130",
+        V140 = "glsl140",
+        V150 = "glsl150",
+        V330 = "glsl330",
+        V400 = "glsl400",
+        V410 = "glsl410",
+        V420 = "glsl420",
+        V430 = "glsl430",
+        V440 = "glsl440",
+        V450 = "glsl450",
+    }
+}
+
+impl GlslVersion {
+    /// The number in its `#version` directive.
+    pub fn number(self) -> u32 {
+        [130, 140, 150, 330, 400, 410, 420, 430, 440, 450][self as usize]
+    }
 }
 
 words! {
@@ -26,7 +58,23 @@ impl Target {
     pub fn from_spelling(spelling: &str) -> Option<Target> {
         match spelling {
             "essl" => Some(Target::Essl),
-            _ => None,
+            "essl300" => Some(Target::Essl300),
+            "glsl" => Some(Target::Glsl),
+            "spirv" => Some(Target::Spirv(VulkanVersion::V1_0)),
+            _ => GlslVersion::from_spelling(spelling).map(Target::GlslCore),
         }
+    }
+
+    /// Whether its code is text, and not SPIR-V.
+    pub fn is_text(self) -> bool {
+        !matches!(self, Target::Spirv(_))
+    }
+
+    pub(crate) fn is_essl(self) -> bool {
+        matches!(self, Target::Essl | Target::Essl300)
+    }
+
+    pub(crate) fn is_desktop(self) -> bool {
+        matches!(self, Target::Glsl | Target::GlslCore(_))
     }
 }

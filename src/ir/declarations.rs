@@ -65,6 +65,8 @@ bitflags::bitflags! {
         const GENERATED = 1 << 4;
         /// The precision is written in the declaration, and is not a default.
         const EXPLICIT_PRECISION = 1 << 5;
+        /// Made by a pass, under a name that output keeps.
+        const VERBATIM = 1 << 6;
     }
 }
 

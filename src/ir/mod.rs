@@ -13,10 +13,13 @@ mod build;
 mod declarations;
 mod expr;
 mod fold;
+mod generate;
+mod rewrite;
 mod stage;
 mod stmt;
 mod types;
 mod value;
+mod verify;
 mod walk;
 
 pub use declarations::{

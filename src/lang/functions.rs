@@ -98,6 +98,20 @@ impl Builtin {
         (OVERLOAD_BOUNDS[self as usize]..OVERLOAD_BOUNDS[self as usize + 1]).map(OverloadId)
     }
 
+    /// The function that does its work from ESSL 3.00 and GLSL 1.30 on.
+    pub fn modern(self) -> Builtin {
+        use Builtin::*;
+        match self {
+            Texture2D | TextureCube | Texture3D | Texture2DRect | Shadow2DEXT => Texture,
+            Texture2DProj | Texture3DProj | Texture2DRectProj | Shadow2DProjEXT => TextureProj,
+            Texture2DLod | TextureCubeLod | Texture3DLod | Texture2DLodEXT | TextureCubeLodEXT => TextureLod,
+            Texture2DProjLod | Texture3DProjLod | Texture2DProjLodEXT => TextureProjLod,
+            Texture2DGradEXT | TextureCubeGradEXT => TextureGrad,
+            Texture2DProjGradEXT => TextureProjGrad,
+            _ => self,
+        }
+    }
+
     /// The first overload with exactly these parameters, whatever its gate.
     pub fn overload(self, parameters: &[Type]) -> Option<OverloadId> {
         self.overloads().find(|id| id.get().parameters() == parameters)
@@ -117,6 +131,10 @@ impl BuiltinSet {
     #[inline]
     pub fn contains(&self, builtin: Builtin) -> bool {
         self.0[builtin as usize / 64] & 1 << (builtin as usize % 64) != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Builtin> {
+        Builtin::ALL.iter().copied().filter(move |&builtin| self.contains(builtin))
     }
 
     pub fn add_all(&mut self, other: &BuiltinSet) {

@@ -22,7 +22,7 @@ pub use gate::{Feature, Features, Gate, GateId};
 pub use keywords::{Keyword, Meaning, QualifierWord, SyntaxWord, YuvStandard};
 pub use layout::{BlendEquation, DepthLayout, Format, MatrixOrder, Packing, Primitive, Spacing, Winding};
 pub use limits::Limits;
-pub use names::{Name, Names};
+pub use names::{Name, Names, TargetWord};
 pub use operators::{BinaryOp, UnaryOp};
 pub use qualifiers::{Interpolation, Memory, Precision, Sampling};
 pub use resources::{Resource, Resources};

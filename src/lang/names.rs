@@ -26,6 +26,18 @@ impl Name {
         self.index() < Self::FIXED_COUNT
     }
 
+    /// What the name means in the output, though not in ESSL.
+    pub(crate) fn in_targets(self) -> Option<TargetWord> {
+        [
+            (Self::DESKTOP_KEYWORDS, TargetWord::DesktopKeyword),
+            (Self::DESKTOP_FUNCTIONS, TargetWord::DesktopFunction),
+            (Self::ADDED_FUNCTIONS, TargetWord::AddedFunction),
+            (Self::ADDED_VARIABLES, TargetWord::AddedVariable),
+        ]
+        .into_iter()
+        .find_map(|(group, word)| group.contains(&self.0).then_some(word))
+    }
+
     pub(crate) fn all_fixed() -> impl Iterator<Item = Name> {
         (0..Self::FIXED_COUNT).map(Name::from_index)
     }
@@ -44,6 +56,15 @@ impl Name {
     pub(super) fn position_in(self, group: Range<u32>) -> Option<usize> {
         group.contains(&self.0).then(|| (self.0 - group.start) as usize)
     }
+}
+
+/// The kinds of name in `builtins/targets.txt`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TargetWord {
+    DesktopKeyword,
+    DesktopFunction,
+    AddedFunction,
+    AddedVariable,
 }
 
 /// The spellings of one shader's names.

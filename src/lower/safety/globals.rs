@@ -1,0 +1,24 @@
+//! Initializers of globals.
+
+use crate::lower::context::Lowering;
+
+/// Moves the initializers of globals that are not constant to the start of `main`, in order.
+///
+/// Why: WebGL 1 and an extension allow them, and drivers do not.
+///
+/// Ensures: a global's initializer has a value.
+pub fn defer_initializers(cx: &mut Lowering) {
+    cx.start_main_with(|cx| {
+        for position in 0..cx.module.globals.len() {
+            let global = cx.module.globals[position];
+            let Some(value) = cx.module[global].initializer else { continue };
+            if cx.module[value].is_constant() && cx.module[value].value.is_some() {
+                continue;
+            }
+            cx.module[global].initializer = None;
+            let target = cx.module.mention(global);
+            let store = cx.module.store(target, value);
+            cx.emit(store);
+        }
+    });
+}

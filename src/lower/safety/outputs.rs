@@ -1,0 +1,84 @@
+//! Outputs that a shader may leave unwritten.
+
+use crate::ir::{StmtKind, Storage, Usage, VariableId};
+use crate::lang::{Builtin, BuiltinVariable, Extension, Stage, Type};
+use crate::lower::context::Lowering;
+use crate::source::Span;
+
+/// Starts outputs at zero, as far as the options ask.
+///
+/// Why: an unwritten output hands whatever its register holds to the next stage, or to the framebuffer.
+pub fn zero_outputs(cx: &mut Lowering) {
+    let (options, stage) = (&cx.config.options, cx.module.stage);
+    let zeroes_all = options.init_outputs || options.init_fragment_outputs && stage == Stage::Fragment;
+    let forced = [
+        (BuiltinVariable::Position, Type::VEC4, options.init_position),
+        (BuiltinVariable::PointSize, Type::FLOAT, options.init_point_size),
+    ];
+    let forced = forced.into_iter().filter(|&(_, _, is_on)| is_on && stage == Stage::Vertex);
+    cx.start_main_with(|cx| {
+        let mut has_patch = false;
+        for position in 0..if zeroes_all { cx.module.globals.len() } else { 0 } {
+            let global = cx.module.globals[position];
+            let variable = cx.module[global];
+            let is_forced = forced.clone().any(|(builtin, ..)| variable.builtin == Some(builtin));
+            // Any write to a built-in such as `gl_FragDepth` changes what the pipeline does.
+            let is_unused_builtin = || variable.builtin.is_some() && !cx.module.reaches(global);
+            if variable.storage() == Storage::Output && !is_forced && !is_unused_builtin() {
+                has_patch |= is_patch(cx, global);
+                zero_output(cx, global);
+            }
+        }
+        forced.for_each(|(builtin, ty, _)| zero_builtin(cx, builtin, ty));
+        // Each invocation zeroes the patch's outputs, and none may do so after another has written them.
+        if has_patch && stage == Stage::TessControl {
+            let barrier = cx.module.call_builtin(Builtin::Barrier, &[]);
+            cx.emit_kind(StmtKind::Expr(barrier));
+        }
+    });
+}
+
+fn is_patch(cx: &Lowering, output: VariableId) -> bool {
+    let variable = &cx.module[output];
+    let members = &cx.module[cx.module.types.fields_of(cx.module.types.innermost(variable.ty))];
+    variable.qualifiers.is_patch() || members.iter().any(|member| member.qualifiers.is_patch())
+}
+
+fn zero_output(cx: &mut Lowering, output: VariableId) {
+    let target = cx.module.mention(output);
+    match (cx.module.stage, cx.module.types.as_array(cx.module[output].ty).copied()) {
+        (Stage::TessControl, Some(_)) if !is_patch(cx, output) => {
+            let invocation = cx.module.need_builtin(BuiltinVariable::InvocationID, Type::INT, Storage::Input);
+            let index = cx.module.mention(invocation);
+            let own = cx.module.index(target, index, Span::NONE);
+            cx.zero(own);
+        }
+        (Stage::Fragment, Some(array)) => {
+            let is_single = cx.module[output].builtin == Some(BuiltinVariable::FragData)
+                && !cx.module.notes.enabled_extensions.contains(Extension::EXT_draw_buffers);
+            cx.zero_each_element(target, if is_single { 1 } else { array.length.fixed().unwrap_or(0) });
+        }
+        _ => cx.zero(target),
+    }
+}
+
+/// If the shader redeclares `gl_PerVertex`, the built-in is a member of that, or does not exist.
+fn zero_builtin(cx: &mut Lowering, builtin: BuiltinVariable, ty: Type) {
+    let module = &mut *cx.module;
+    let members = |global: VariableId| &module[module.types.fields_of(module[global].ty)];
+    let is_per_vertex = |&global: &VariableId| members(global).iter().any(|member| member.builtin.is_some());
+    let target = match module.globals.iter().copied().find(is_per_vertex) {
+        Some(block) => {
+            let Some(index) = members(block).iter().position(|member| member.builtin == Some(builtin)) else { return };
+            let block = module.mention(block);
+            let member = module.field_of(block, index as u32);
+            module[member].usage |= Usage::USED;
+            module.field(block, index as u32, Span::NONE)
+        }
+        None => {
+            let variable = module.need_builtin(builtin, ty, Storage::Output);
+            module.mention(variable)
+        }
+    };
+    cx.zero(target);
+}

@@ -1,0 +1,49 @@
+//! The memory of a work group.
+
+use crate::ir::{ExprId, StmtKind, Storage, Usage, VariableId};
+use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Stage, Type};
+use crate::lower::context::Lowering;
+
+/// Starts `shared` variables at zero. The invocations divide an array among them, and then wait for each other.
+///
+/// Why: the memory holds what an earlier work group left there, perhaps one of another program.
+pub fn zero_shared(cx: &mut Lowering) {
+    if cx.module.stage != Stage::Compute {
+        return;
+    }
+    cx.start_main_with(|cx| {
+        let mut has_shared = false;
+        for position in 0..cx.module.globals.len() {
+            let global = cx.module.globals[position];
+            if cx.module[global].storage() == Storage::Shared && cx.module[global].usage.contains(Usage::USED) {
+                has_shared = true;
+                zero_together(cx, global);
+            }
+        }
+        for builtin in [Builtin::MemoryBarrierShared, Builtin::Barrier].into_iter().filter(|_| has_shared) {
+            let call = cx.module.call_builtin(builtin, &[]);
+            cx.emit_kind(StmtKind::Expr(call));
+        }
+    });
+}
+
+fn zero_together(cx: &mut Lowering, shared: VariableId) {
+    let (target, invocation) = (cx.module.mention(shared), invocation_index(cx));
+    let length = cx.module.types.lengths(cx.module[shared].ty).next().and_then(|length| length.fixed());
+    if let (Some(length), Some(size), false) =
+        (length, cx.module.layout.local_size, cx.config.options.init_without_loops)
+    {
+        let start = cx.module.cast(Type::INT, invocation);
+        return cx.zero_in_loop(target, length, start, size.into_iter().fold(1, u32::saturating_mul));
+    }
+    let first = cx.module.uint(0);
+    let is_first = cx.module.operate(invocation, BinaryOp::Equal, first);
+    let zeroing = cx.stmts(|cx| cx.zero(target));
+    let guarded = cx.module.when(is_first, zeroing);
+    cx.emit(guarded);
+}
+
+fn invocation_index(cx: &mut Lowering) -> ExprId {
+    let variable = cx.module.need_builtin(BuiltinVariable::LocalInvocationIndex, Type::UINT, Storage::Input);
+    cx.module.mention(variable)
+}

@@ -1,0 +1,143 @@
+//! Code that zeroes a value of any type. It grows with the type's definition, and not with its size.
+
+use crate::diagnostic::{Code, Place};
+use crate::ir::{
+    Bits, Contents, ExprId, FunctionId, Loop, LoopKind, Module, Stmt, StmtKind, Storage, Usage, VariableId,
+};
+use crate::lang::{BinaryOp, Precision, Type, UnaryOp};
+use crate::lower::context::Lowering;
+use crate::source::Span;
+
+/// A structure with more scalars than this gets a function of its own.
+const LARGEST_CONSTRUCTED: u32 = 64;
+
+/// An array with more elements than this is zeroed in a loop.
+const LONGEST_UNROLLED: u32 = 3;
+
+/// How much of the limit on output one zeroing statement counts for. It takes more as IR than as text.
+const BYTES_PER_STATEMENT: u32 = 128;
+
+/// Zero as one expression, if the type has a short one in every version.
+pub fn zero_value(module: &mut Module, ty: Type) -> Option<ExprId> {
+    if ty.is_numeric() {
+        return Some(module.splat(ty, Bits(0)));
+    }
+    if ty == Type::YUV_STANDARD {
+        return Some(module.literal(ty, &[Bits(0)], Span::NONE));
+    }
+    let is_plain = !module.types.contents(ty).intersects(Contents::ARRAY | Contents::BLOCK | Contents::OPAQUE);
+    if !is_plain || module.types.scalars(ty) > LARGEST_CONSTRUCTED {
+        return None;
+    }
+    let fields = module.types.fields_of(ty).ids();
+    let arguments = fields.map(|field| zero_value(module, module[field].ty)).collect::<Option<Vec<_>>>()?;
+    Some(module.make(ty, &arguments))
+}
+
+impl Lowering<'_> {
+    /// Emits the declaration of a local that has no initializer, and what makes it zero.
+    pub(in crate::lower) fn declare_zeroed(&mut self, variable: VariableId) {
+        self.emit_kind(StmtKind::Declare(variable));
+        self.module[variable].initializer = zero_value(self.module, self.module[variable].ty);
+        if self.module[variable].initializer.is_none() {
+            self.zero_variable(variable);
+        }
+    }
+
+    pub(in crate::lower) fn zero_variable(&mut self, variable: VariableId) {
+        let target = self.module.mention(variable);
+        self.zero(target);
+    }
+
+    /// Emits what zeroes `target`, an l-value without side effects.
+    pub(in crate::lower) fn zero(&mut self, target: ExprId) {
+        let ty = self.module[target].ty;
+        if !self.spend_statement() {
+            return;
+        }
+        if let Some(array) = self.module.types.as_array(ty) {
+            let length = array.length.fixed().unwrap_or(0);
+            let is_short = length <= LONGEST_UNROLLED && !array.element.is_array();
+            if is_short || self.config.options.init_without_loops {
+                return self.zero_each_element(target, length);
+            }
+            let start = self.module.int(0);
+            self.zero_in_loop(target, length, start, 1);
+        } else if self.module.types.is_block(ty) {
+            self.zero_fields(target);
+        } else if let Some(zero) = zero_value(self.module, ty) {
+            let store = self.module.store(target, zero);
+            self.emit(store);
+        } else if !self.module.types.contents(ty).intersects(Contents::OPAQUE) {
+            let function = self.zeroing_function(ty);
+            let call = self.module.call_function(function, &[target]);
+            self.emit_kind(StmtKind::Expr(call));
+        }
+    }
+
+    /// For arrays that take only constant indices.
+    pub(super) fn zero_each_element(&mut self, array: ExprId, length: u32) {
+        for position in 0..length {
+            if self.has_failed() {
+                return;
+            }
+            let array = self.module.duplicate(array);
+            let element = self.module.element(array, position);
+            self.zero(element);
+        }
+    }
+
+    /// A loop over every `stride`th element. From a constant `start`, it keeps to Appendix A of ESSL 1.00.
+    pub(super) fn zero_in_loop(&mut self, array: ExprId, length: u32, start: ExprId, stride: u32) {
+        let precision = if length.saturating_add(stride) < 1024 { Precision::Medium } else { self.highest_precision() };
+        let module = &mut *self.module;
+        let counter = module.add_local("i", Type::INT, Some(precision));
+        module[counter].initializer = Some(start);
+        let init = module.stmts.add_list([Stmt::generated(StmtKind::Declare(counter))]);
+        let [compared, stepped, index] = [(); 3].map(|()| module.mention(counter));
+        let end = module.int(length as i32);
+        let condition = Some(module.operate(compared, BinaryOp::Less, end));
+        let step = Some(if stride == 1 {
+            module.unary(UnaryOp::PreIncrement, stepped, Span::NONE)
+        } else {
+            let stride = module.int(stride as i32);
+            module.assign(Some(BinaryOp::Add), stepped, stride, Span::NONE)
+        });
+        let element = module.index(array, index, Span::NONE);
+        let body = self.stmts(|cx| cx.zero(element));
+        self.emit_kind(StmtKind::Loop(Loop { kind: LoopKind::For, init, condition, step, body, hint: None }));
+    }
+
+    /// A built-in member that the shader never uses may not exist, and is left alone.
+    fn zero_fields(&mut self, owner: ExprId) {
+        for (index, field) in self.module.types.fields_of(self.module[owner].ty).ids().enumerate() {
+            if self.module[field].builtin.is_none() || self.module[field].usage.contains(Usage::USED) {
+                let owner = self.module.duplicate(owner);
+                let field = self.module.field(owner, index as u32, Span::NONE);
+                self.zero(field);
+            }
+        }
+    }
+
+    fn zeroing_function(&mut self, ty: Type) -> FunctionId {
+        if let Some(&known) = self.scratch.zeroing_functions.get(&ty) {
+            return known;
+        }
+        let parameter = self.module.draft_variable("value", ty, Storage::ParameterOut, None);
+        let function = self.module.add_function("zero", (Type::VOID, None), [parameter]);
+        let value = self.module.mention(self.module[function].parameters.id(0));
+        self.define_helper(function, |cx| cx.zero_fields(value));
+        self.scratch.zeroing_functions.insert(ty, function);
+        function
+    }
+
+    fn spend_statement(&mut self) -> bool {
+        let limit = self.config.limits.output_bytes;
+        self.scratch.zeroing_stmts += 1;
+        if self.scratch.zeroing_stmts > limit / BYTES_PER_STATEMENT && !self.has_failed() {
+            let message = format!("zeroing the variables takes too much code for {limit} bytes (limit `output_bytes`)");
+            self.refuse(Code::LimitExceeded, Place::Nowhere, message);
+        }
+        !self.has_failed()
+    }
+}

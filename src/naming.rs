@@ -1,0 +1,226 @@
+//! From a name in the source to its name in the output. Reflection and the back ends both ask here, so they agree.
+//!
+//! An answer depends only on the spelling and on the [`Naming`], so the stages of a program agree too. Names that no
+//! one looks up, and that must be unique, are numbered by the writer instead.
+//!
+//! Depends on `ir`, `config` and `lang`.
+
+use crate::config::{Config, Target};
+use crate::ir::{Module, StructKind};
+use crate::lang::{Builtin, BuiltinSet, Extensions, Keyword, Name, TargetWord, Type, Version};
+use std::fmt::{self, Write};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+const PREFIX: &str = "_u";
+
+/// Drivers take no longer name.
+const LONGEST_NAME: usize = 1024;
+
+/// The built-ins that passes call in the midst of the shader's own code, but for `clamp`, which is a likely name.
+const CALLED_BY_PASSES: &[Builtin] = &[
+    Builtin::Barrier,
+    Builtin::MemoryBarrierShared,
+    Builtin::MemoryBarrierImage,
+    Builtin::UintBitsToFloat,
+    Builtin::TexelFetch,
+    Builtin::ImageLoad,
+    Builtin::ImageStore,
+];
+
+/// How the names of one shader, or of one program, are mapped.
+#[derive(Clone, Debug)]
+pub struct Naming(Scheme);
+
+#[derive(Clone, Debug)]
+enum Scheme {
+    Prefix,
+    Hash {
+        hash: fn(&str) -> u64,
+        /// Sorted: the names whose hash an earlier one has, each with the number that sets it apart.
+        collisions: Vec<(String, u32)>,
+    },
+    Keep(Taken),
+}
+
+/// What keeps a name from being kept.
+#[derive(Clone, Copy, Debug)]
+struct Taken {
+    target: Target,
+    version: Version,
+    extensions: Extensions,
+    /// The built-ins that some stage both calls in its output and hides.
+    hidden: BuiltinSet,
+}
+
+/// A name in the output. It displays as that name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mapped<'a> {
+    Kept(&'a str),
+    Prefixed(&'a str),
+    Hashed { hash: u64, collision: u32 },
+}
+
+impl Naming {
+    /// `modules` are the stages of a program as the checker left them, or one shader alone.
+    pub fn new<'a>(config: &Config, modules: impl IntoIterator<Item = &'a Module>) -> Naming {
+        Naming(match config.options.name_hash {
+            _ if config.options.keep_names => Scheme::Keep(Taken::new(config, modules)),
+            Some(hash) => Scheme::Hash { hash, collisions: collisions(hash, modules) },
+            None => Scheme::Prefix,
+        })
+    }
+
+    /// Whether names stay as written, where they can.
+    pub fn keeps_names(&self) -> bool {
+        matches!(self.0, Scheme::Keep(_))
+    }
+
+    /// The name of a variable, a function, a structure or a block. Names of the language itself stay as they are.
+    #[inline]
+    pub fn of<'a>(&self, module: &'a Module, name: Name) -> Mapped<'a> {
+        self.map(module, name, true)
+    }
+
+    /// The name of a field of `owner`, which is a structure, a block or an array of either.
+    pub fn of_field<'a>(&self, module: &'a Module, owner: Type, name: Name) -> Mapped<'a> {
+        match module.types.as_struct(module.types.innermost(owner)).map(|definition| definition.kind) {
+            Some(StructKind::Builtin) => Mapped::Kept(module.name(name)),
+            // Another stage may declare the same block without an instance name.
+            Some(StructKind::Block) => self.map(module, name, true),
+            _ => self.map(module, name, false),
+        }
+    }
+
+    #[inline]
+    fn map<'a>(&self, module: &'a Module, name: Name, is_in_scope: bool) -> Mapped<'a> {
+        let spelling = module.name(name);
+        if name.is_fixed() && (name == Name::EMPTY || name == Name::MAIN || spelling.starts_with("gl_")) {
+            return Mapped::Kept(spelling);
+        }
+        match &self.0 {
+            Scheme::Prefix => prefixed(spelling),
+            Scheme::Keep(taken) if taken.includes(name, spelling, is_in_scope) => prefixed(spelling),
+            Scheme::Keep(_) => Mapped::Kept(spelling),
+            Scheme::Hash { hash, collisions } => {
+                let found = collisions.binary_search_by(|(other, _)| other.as_str().cmp(spelling));
+                Mapped::Hashed { hash: hash(spelling), collision: found.map_or(0, |position| collisions[position].1) }
+            }
+        }
+    }
+}
+
+fn prefixed(spelling: &str) -> Mapped<'_> {
+    if spelling.len() + PREFIX.len() <= LONGEST_NAME {
+        Mapped::Prefixed(spelling)
+    } else if spelling.starts_with(PREFIX) {
+        // As it stands, it could be what a shorter name becomes.
+        Mapped::Hashed { hash: BuildHasherDefault::<DefaultHasher>::default().hash_one(spelling), collision: 0 }
+    } else {
+        Mapped::Kept(spelling)
+    }
+}
+
+fn collisions<'a>(hash: fn(&str) -> u64, modules: impl IntoIterator<Item = &'a Module>) -> Vec<(String, u32)> {
+    let mut hashed = Vec::new();
+    for module in modules {
+        let declared = (module.variables.all().iter().map(|variable| variable.name))
+            .chain(module.functions.all().iter().map(|function| function.name))
+            .chain(module.types.structs().map(|(_, definition)| definition.name))
+            .chain(module.types.fields.all().iter().map(|field| field.name));
+        hashed.extend(declared.map(|name| module.name(name)).map(|spelling| (hash(spelling), spelling)));
+    }
+    hashed.sort_unstable();
+    hashed.dedup();
+    let later = hashed.chunk_by(|one, next| one.0 == next.0).flat_map(|alike| alike.iter().zip(0..).skip(1));
+    let mut collisions: Vec<_> = later.map(|(&(_, spelling), number)| (spelling.to_owned(), number)).collect();
+    collisions.sort_unstable();
+    collisions
+}
+
+impl Taken {
+    fn new<'a>(config: &Config, modules: impl IntoIterator<Item = &'a Module>) -> Taken {
+        let version = if config.target == Target::Essl300 { Version::Es300 } else { Version::Es100 };
+        let mut taken =
+            Taken { target: config.target, version, extensions: Extensions::NONE, hidden: BuiltinSet::default() };
+        for module in modules {
+            taken.version = taken.version.max(module.version);
+            taken.extensions |= module.notes.enabled_extensions;
+            for builtin in interface_names(module).filter_map(Builtin::named) {
+                if output_calls(config, module, builtin) {
+                    taken.hidden.insert(builtin);
+                }
+            }
+        }
+        taken
+    }
+
+    #[inline]
+    fn includes(&self, name: Name, spelling: &str, is_in_scope: bool) -> bool {
+        if name.is_fixed() {
+            return self.includes_fixed(name, is_in_scope);
+        }
+        // `_ulayout` must make way for `layout`.
+        spelling.starts_with(PREFIX) && {
+            let stem = spelling.trim_start_matches(PREFIX);
+            let fixed = Name::all_fixed().find(|fixed| fixed.fixed_spelling() == stem);
+            fixed.is_some_and(|fixed| self.includes_fixed(fixed, is_in_scope))
+        }
+    }
+
+    fn includes_fixed(&self, name: Name, is_in_scope: bool) -> bool {
+        if !self.target.is_text() {
+            return false;
+        }
+        if let Some(keyword) = Keyword::named(name) {
+            let gate = keyword.gate.get();
+            return self.target.is_desktop()
+                || keyword.is_reserved_in(self.version)
+                || gate.stages.stages().any(|stage| gate.is_open(self.version, stage, self.extensions));
+        }
+        match name.in_targets() {
+            Some(TargetWord::DesktopKeyword) => self.target.is_desktop(),
+            Some(TargetWord::AddedFunction) => is_in_scope && self.target.is_desktop(),
+            Some(TargetWord::AddedVariable) => is_in_scope,
+            Some(TargetWord::DesktopFunction) => false,
+            None => is_in_scope && Builtin::named(name).is_some_and(|builtin| self.hidden.contains(builtin)),
+        }
+    }
+}
+
+/// The names at global scope that stages, or the caller, must agree on.
+fn interface_names(module: &Module) -> impl Iterator<Item = Name> {
+    let variables = module.globals.iter().map(|&id| &module[id]).filter(|it| it.storage().is_interface());
+    let nameless = variables.clone().filter(|variable| variable.name == Name::EMPTY);
+    let members = nameless.flat_map(|block| &module[module.types.fields_of(block.ty)]).map(|field| field.name);
+    let types = module.types.structs().filter(|(_, definition)| definition.kind != StructKind::Local);
+    variables.map(|variable| variable.name).chain(members).chain(types.map(|(_, definition)| definition.name))
+}
+
+/// Told before any pass runs, since reflection runs none.
+fn output_calls(config: &Config, module: &Module, builtin: Builtin) -> bool {
+    let (options, called) = (&config.options, module.notes.builtins);
+    let is_lifted = config.target != Target::Essl;
+    let clamps = options.clamp_indices && !module.notes.dynamic_indices.is_empty();
+    called.contains(builtin)
+        || is_lifted && called.iter().any(|old| old.modern() == builtin)
+        || builtin == Builtin::Clamp && clamps
+        || CALLED_BY_PASSES.contains(&builtin)
+}
+
+impl Mapped<'_> {
+    #[inline]
+    pub fn write_to(self, text: &mut impl Write) -> fmt::Result {
+        match self {
+            Mapped::Kept(spelling) => text.write_str(spelling),
+            Mapped::Prefixed(spelling) => text.write_str(PREFIX).and_then(|()| text.write_str(spelling)),
+            Mapped::Hashed { hash, collision: 0 } => write!(text, "webgl_{hash:x}"),
+            Mapped::Hashed { hash, collision } => write!(text, "webgl_{hash:x}_{collision}"),
+        }
+    }
+}
+
+impl fmt::Display for Mapped<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.write_to(formatter)
+    }
+}
