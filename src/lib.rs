@@ -10,13 +10,13 @@ mod lang;
 mod link;
 mod lower;
 mod naming;
-mod reflect;
+pub mod reflect;
 mod shader;
 mod source;
 
 pub use config::{Config, GlslVersion, OptionInfo, Options, Target, VulkanVersion};
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
-pub use link::Program;
+pub use link::{ActiveBlock, Program};
 pub use shader::Shader;
 pub use source::Location;

@@ -73,6 +73,11 @@ options! {
     disable_texture_rectangle = false as disableARBTextureRectangle,
     /// In WebGL 1, lets `#extension … : disable` follow other tokens.
     allow_late_extension_disable = false as allowExtensionDisableAfterNonPPTokensInWebGL,
+    /// Refuses a shader whose declared uniforms, samplers included, do not pack into its stage's vectors. Without
+    /// it, only the active ones count, and only in a link.
+    enforce_packing_restrictions = false as enforcePackingRestrictions,
+    /// Refuses a shader that declares more uniform blocks than its stage may use, without waiting for a link.
+    limit_uniform_blocks = false as validatePerStageMaxUniformBlocks,
 
     // Safety
 

@@ -666,5 +666,158 @@ catalogue! {
 
     // Linking
 
+    /// A program is a vertex and a fragment shader, with or without both tessellation stages and a geometry shader, or
+    /// else one compute shader. Each must have compiled. A separable program may leave stages out.
+    ///
+    /// ```glsl 310 vertex
+    /// void main() {}
+    /// ```
+    ///
+    /// ```glsl 310 compute
+    /// layout(local_size_x = 1) in;
+    /// void main() {}
+    /// ```
+    E0901 InvalidStages,
+
+    /// The shaders of a program have the same `#version`.
+    ///
+    /// ```glsl 100 vertex
+    /// void main() {}
+    /// ```
+    ///
+    /// ```glsl 300 fragment
+    /// void main() {}
+    /// ```
+    E0902 VersionMismatch,
+
+    /// A compute shader declares its work-group size, a tessellation control shader its `vertices`, an evaluation shader
+    /// its primitive mode, and a geometry shader both its primitives and `max_vertices`.
+    ///
+    /// ```glsl 320 vertex
+    /// void main() {}
+    /// ```
+    ///
+    /// ```glsl 320 geometry
+    /// layout(points) in;
+    /// layout(points) out;
+    /// void main() {}
+    /// ```
+    ///
+    /// ```glsl 320 fragment
+    /// void main() {}
+    /// ```
+    E0903 MissingStageLayout,
+
+    /// An input that a shader mentions must be an output of the stage before it, by name or by `location`.
+    ///
+    /// ```glsl vertex
+    /// out vec2 texCoord;
+    /// void main() { texCoord = vec2(0.0); }
+    /// ```
+    ///
+    /// ```glsl fragment
+    /// in vec2 texcoord;
+    /// out vec4 color;
+    /// void main() { color = texcoord.xyxy; }
+    /// ```
+    E0904 MissingOutput,
+
+    /// An input and its output agree in type, interpolation, `patch` and `location`, and in ESSL 1.00 in `invariant`.
+    /// Their precisions may differ.
+    ///
+    /// ```glsl vertex
+    /// out vec3 shade;
+    /// void main() { shade = vec3(1.0); }
+    /// ```
+    ///
+    /// ```glsl fragment
+    /// in vec4 shade;
+    /// out vec4 color;
+    /// void main() { color = shade; }
+    /// ```
+    E0905 VaryingMismatch,
+
+    /// Stages that declare the same uniform agree in its type, precision, layout and memory qualifiers. The default
+    /// precision of `float` and `int` is `highp` in a vertex shader, and seldom so in a fragment shader.
+    ///
+    /// ```glsl vertex
+    /// uniform int mode;
+    /// void main() { gl_Position = vec4(mode); }
+    /// ```
+    ///
+    /// ```glsl fragment
+    /// uniform int mode;
+    /// out vec4 color;
+    /// void main() { color = vec4(mode); }
+    /// ```
+    E0906 UniformMismatch,
+
+    /// Stages that declare the same uniform or storage block agree in its members, layout, binding and array size, and
+    /// in whether it has an instance name. WebGL compares precisions too. Only one stage may use a `packed` block.
+    ///
+    /// ```glsl vertex
+    /// uniform Camera { highp mat4 view; highp mat4 projection; };
+    /// void main() {}
+    /// ```
+    ///
+    /// ```glsl fragment
+    /// uniform Camera { highp mat4 view; };
+    /// void main() {}
+    /// ```
+    E0907 BlockMismatch,
+
+    /// The API names a member of a block with no instance name by that name alone, so nothing else may have it.
+    ///
+    /// ```glsl vertex
+    /// uniform Frame { highp float time; };
+    /// void main() {}
+    /// ```
+    ///
+    /// ```glsl fragment
+    /// uniform highp float time;
+    /// void main() {}
+    /// ```
+    E0908 AmbiguousName,
+
+    /// Two attributes or two uniforms of a program may not share a location, nor two atomic counters an offset.
+    ///
+    /// ```glsl 310 vertex
+    /// layout(location = 0) uniform highp vec4 corners[4];
+    /// void main() {}
+    /// ```
+    ///
+    /// ```glsl 310 fragment
+    /// layout(location = 3) uniform highp vec4 tint;
+    /// void main() {}
+    /// ```
+    E0909 OverlappingLocations,
+
+    /// In ESSL 1.00, `gl_FragCoord` and `gl_PointCoord` are invariant only if `gl_Position` and `gl_PointSize` are.
+    /// Neighbouring stages agree on the lengths of `gl_ClipDistance` and `gl_CullDistance`, and on `gl_PerVertex`.
+    ///
+    /// ```glsl 100 vertex
+    /// void main() { gl_Position = vec4(0.0); }
+    /// ```
+    ///
+    /// ```glsl 100 fragment
+    /// invariant gl_FragCoord;
+    /// void main() { gl_FragColor = gl_FragCoord; }
+    /// ```
+    E0910 BuiltinMismatch,
+
+    /// An input that the shader never mentions differs from the output of its name. Chromium links such a program, though
+    /// the specification says that it fails.
+    ///
+    /// ```glsl vertex
+    /// out vec3 shade;
+    /// void main() {}
+    /// ```
+    ///
+    /// ```glsl fragment
+    /// in vec4 shade;
+    /// void main() {}
+    /// ```
+    W0901 UnusedVaryingMismatch,
+
     // Translating
 }

@@ -1,7 +1,105 @@
-//! The rules across the stages of a program.
+//! The rules across the stages of a program, and the lists of what a linked program offers.
 //!
-//! Depends on `reflect`, `shader`, `ir`, `diagnostic`, `config` and `lang`.
+//! Under the WebGL specs the verdict is Chromium's; under the others it is that of OpenGL ES 3.2 §7 and ESSL 3.20 §9.
+//!
+//! Depends on `reflect`, `naming`, `shader`, `ir`, `diagnostic`, `source`, `config` and `lang`.
 
+mod active;
+mod builtins;
+mod compare;
+mod counted;
+mod limits;
+mod locations;
+mod mismatch;
 mod program;
+#[cfg(feature = "serde")]
+mod serialize;
+mod stages;
+mod uniforms;
+mod varying_limits;
+mod varyings;
 
+pub use active::ActiveBlock;
+pub(crate) use limits::check_alone;
 pub use program::Program;
+
+use crate::config::Config;
+use crate::diagnostic::{Code, Diagnostics, Place, Report};
+use crate::lang::Version;
+use crate::naming::Naming;
+use crate::reflect::{Reflection, Variable};
+use crate::shader::Shader;
+
+/// Whether a program must be a whole pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Whole,
+    Separable,
+}
+
+pub fn link<'a>(shaders: &[&'a Shader], scope: Scope, config: &Config) -> Program<'a> {
+    let mut shaders = shaders.to_vec();
+    shaders.sort_by_key(|shader| shader.stage());
+    let mut diagnostics = Diagnostics::new(config.limits.diagnostics);
+    stages::check(&shaders, scope, &mut diagnostics);
+    let (mut stages, mut connections) = (Vec::new(), Vec::new());
+    if !diagnostics.has_errors() {
+        let naming = Naming::new(config, shaders.iter().map(|shader| shader.module()));
+        stages.extend(shaders.iter().map(|shader| Reflection::new(shader, config, naming.clone())));
+        let mut linker =
+            Linker { config, stages: &stages, diagnostics: &mut diagnostics, compared: Default::default() };
+        connections = linker.connect_varyings();
+        linker.match_builtins();
+        linker.match_uniforms();
+        linker.check_locations();
+        linker.check_limits();
+        linker.check_varying_limits(&connections);
+    }
+    Program { shaders, stages, config: config.clone(), diagnostics, connections }
+}
+
+/// The state of one link, of valid shaders with one version.
+struct Linker<'a, 'd> {
+    config: &'a Config,
+    /// In the order of the pipeline.
+    stages: &'a [Reflection<'a>],
+    diagnostics: &'d mut Diagnostics,
+    compared: compare::ComparedStructs<'a>,
+}
+
+impl<'a> Linker<'a, '_> {
+    fn is_webgl(&self) -> bool {
+        self.config.spec.is_webgl()
+    }
+
+    fn version(&self) -> Version {
+        self.stages[0].module.version
+    }
+
+    /// Each stage with the one that it feeds.
+    fn neighbours(&self) -> impl Iterator<Item = (&'a Reflection<'a>, &'a Reflection<'a>)> + use<'a> {
+        self.stages.iter().zip(&self.stages[1..])
+    }
+
+    /// Reports at a variable's declaration.
+    fn report(&mut self, code: Code, at: Variable<'a>, message: String) -> Report<'_> {
+        self.diagnostics.report(at.reflection.shader.source(), code, at.span, message)
+    }
+
+    /// Reports at a variable's declaration, and points at another, which may be in another stage.
+    fn report_pair(
+        &mut self,
+        code: Code,
+        at: Variable<'a>,
+        message: String,
+        other: Variable,
+        label: String,
+    ) -> Report<'_> {
+        self.report(code, at, message).label_in(other.reflection.shader.source(), other.span.into(), label)
+    }
+
+    /// Reports what no one declaration is to blame for.
+    fn report_whole(&mut self, code: Code, message: String) -> Report<'_> {
+        self.diagnostics.report(self.stages[0].shader.source(), code, Place::Nowhere, message)
+    }
+}

@@ -1,13 +1,21 @@
 //! The result of a link.
 
+use crate::config::Config;
 use crate::diagnostic::{self, Diagnostic, Diagnostics};
 use crate::ir::VariableId;
 use crate::lang::Stage;
+use crate::reflect::Reflection;
 use crate::shader::Shader;
+use std::fmt;
 
-/// The shaders of one pipeline, and whether they fit together.
+/// The shaders of one pipeline, whether they fit together, and what the API would list for them.
+///
+/// It comes from [`Compiler::link`](crate::Compiler::link). The lists of a program that did not link are empty.
 pub struct Program<'a> {
     pub(super) shaders: Vec<&'a Shader>,
+    /// One for each shader, unless the shaders do not even make a pipeline.
+    pub(super) stages: Vec<Reflection<'a>>,
+    pub(super) config: Config,
     pub(super) diagnostics: Diagnostics,
     pub(super) connections: Vec<Connection>,
 }
@@ -27,7 +35,7 @@ impl<'a> Program<'a> {
         !self.diagnostics.has_errors()
     }
 
-    /// What keeps it from linking. The shaders keep their own diagnostics.
+    /// The errors and warnings of the link. The shaders keep their own.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         self.diagnostics.all()
     }
@@ -50,5 +58,12 @@ impl<'a> Program<'a> {
     /// Every matched pair, used or not, by stage and then in the order of the inputs' declarations.
     pub(crate) fn connections(&self) -> &[Connection] {
         &self.connections
+    }
+}
+
+impl fmt::Debug for Program<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Program");
+        fields.field("shaders", &self.shaders).field("diagnostics", &self.diagnostics()).finish_non_exhaustive()
     }
 }

@@ -1,5 +1,46 @@
-//! What a shader offers to the API and to other stages, as views of its module. Nothing here runs unless it is asked for.
+//! What a shader offers to the API and to other stages: variables, blocks, names and facts about its stage.
 //!
-//! Depends on `shader`, `ir`, `config` and `lang`.
+//! ```
+//! use chamfer::{Compiler, Spec, Stage};
+//!
+//! let mut compiler = Compiler::new(Spec::WebGl);
+//! let shader = compiler.check(Stage::Vertex, "uniform vec4 at, spare; void main() { gl_Position = at; }");
+//! let reflection = compiler.reflect(&shader)?;
+//! let active: Vec<_> = reflection.uniforms().filter(|it| it.is_active()).map(|it| it.name()).collect();
+//! assert_eq!(active, ["at"]);
+//! # Ok::<(), chamfer::reflect::TooLarge>(())
+//! ```
+//
+// Everything here is a view of the module, and nothing runs unless it is asked for.
+// Depends on `shader`, `naming`, `ir`, `config` and `lang`.
 
+mod activity;
+mod block;
 pub(crate) mod block_layout;
+mod flatten;
+mod gl;
+mod grid;
+mod names;
+mod packing;
+mod reflection;
+#[cfg(feature = "serde")]
+mod serialize;
+mod stage;
+mod tally;
+mod variable;
+
+pub use crate::lang::{
+    BlendEquation, DepthLayout, Dim, Format, Interpolation, Memory, Numeric, Packing, Precision, Primitive, Sampling,
+    Scalar, Spacing, Texel, Texture, TextureClass, Type, TypeKind, Winding,
+};
+pub use block::Block;
+pub use flatten::Entry;
+pub use packing::{Placement, RegisterMap};
+pub use reflection::{Reflection, TooLarge};
+pub use stage::StageInfo;
+pub use variable::Variable;
+
+pub(crate) use flatten::{Budget, COUNTER_BYTES};
+pub(crate) use grid::{COLUMNS, Grid};
+pub(crate) use packing::Shapes;
+pub(crate) use tally::Tally;

@@ -1,0 +1,69 @@
+//! Whether some shaders make a pipeline at all: OpenGL ES 3.2 §7.3.
+
+use super::Scope;
+use crate::diagnostic::{Code, Diagnostics, Place};
+use crate::lang::Stage;
+use crate::shader::Shader;
+use crate::source::Source;
+
+/// `shaders` are in the order of the pipeline.
+pub fn check(shaders: &[&Shader], scope: Scope, diagnostics: &mut Diagnostics) {
+    if let Some(message) = stage_problem(shaders, scope) {
+        diagnostics.report(&Source::default(), Code::InvalidStages, Place::Nowhere, message);
+        return;
+    }
+    let first = shaders[0];
+    if let Some(other) = shaders.iter().find(|shader| shader.version() != first.version()) {
+        let describe = |shader: &Shader| format!("the {} shader is {}", shader.stage().description(), shader.version());
+        let message = format!("{}, but {}", describe(other), describe(first));
+        let report = diagnostics.report(other.source(), Code::VersionMismatch, Place::Nowhere, message);
+        report.help("start every shader of the program with the same `#version` line; without one it is ESSL 1.00");
+    }
+    for shader in shaders {
+        for (what, example) in missing_layouts(shader) {
+            let message = format!("the {} shader does not declare {what}", shader.stage().description());
+            let report = diagnostics.report(shader.source(), Code::MissingStageLayout, Place::Nowhere, message);
+            report.help(format!("add a line such as `{example}`"));
+        }
+    }
+}
+
+fn stage_problem(shaders: &[&Shader], scope: Scope) -> Option<String> {
+    let has = |stage| shaders.iter().any(|shader| shader.stage() == stage);
+    if let Some(invalid) = shaders.iter().find(|shader| !shader.is_valid()) {
+        return Some(format!("the {} shader did not compile", invalid.stage().description()));
+    }
+    if let Some(pair) = shaders.windows(2).find(|pair| pair[0].stage() == pair[1].stage()) {
+        return Some(format!("the program has more than one {} shader", pair[0].stage().description()));
+    }
+    match shaders.len() {
+        0 => return Some("the program has no shader".to_owned()),
+        2.. if has(Stage::Compute) => return Some("a compute shader must be alone in its program".to_owned()),
+        _ if has(Stage::Compute) || scope == Scope::Separable => return None,
+        _ => {}
+    }
+    let tessellates = has(Stage::TessControl) || has(Stage::TessEvaluation);
+    let is_needed = |stage| match stage {
+        Stage::Vertex | Stage::Fragment => true,
+        Stage::TessControl | Stage::TessEvaluation => tessellates,
+        Stage::Geometry | Stage::Compute => false,
+    };
+    let missing = Stage::ALL.iter().find(|&&stage| is_needed(stage) && !has(stage))?;
+    Some(format!("the program has no {} shader", missing.description()))
+}
+
+/// What the stage must declare and does not, each with an example.
+fn missing_layouts(shader: &Shader) -> impl Iterator<Item = (&'static str, &'static str)> {
+    use Stage::{Compute, Geometry, TessControl, TessEvaluation};
+    let (stage, layout) = (shader.stage(), shader.module().layout);
+    let needed = [
+        (Compute, layout.local_size.is_some(), "its work-group size", "layout(local_size_x = 64) in;"),
+        (TessControl, layout.patch_vertices.is_some(), "its number of vertices", "layout(vertices = 3) out;"),
+        (TessEvaluation, layout.input_primitive.is_some(), "its primitive mode", "layout(triangles) in;"),
+        (Geometry, layout.input_primitive.is_some(), "its input primitive", "layout(triangles) in;"),
+        (Geometry, layout.output_primitive.is_some(), "its output primitive", "layout(triangle_strip) out;"),
+        (Geometry, layout.max_vertices.is_some(), "`max_vertices`", "layout(max_vertices = 3) out;"),
+    ];
+    let missing = needed.into_iter().filter(move |&(needer, is_declared, ..)| needer == stage && !is_declared);
+    missing.map(|(.., what, example)| (what, example))
+}

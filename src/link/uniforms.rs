@@ -1,0 +1,115 @@
+//! The stages of a program share their uniforms and blocks, and must declare them alike: ESSL 3.20 §4.3.9 and §9.2.
+
+use super::Linker;
+use super::compare::{Aspect, Matching, Precisions};
+use crate::diagnostic::Code;
+use crate::ir::Storage;
+use crate::lang::{Packing, Version};
+use crate::reflect::{Block, Variable};
+use hashbrown::HashMap;
+
+impl<'a> Linker<'a, '_> {
+    pub(super) fn match_uniforms(&mut self) {
+        if self.stages.len() < 2 {
+            return;
+        }
+        let stages = self.stages.iter();
+        let uniforms = stages.clone().flat_map(|stage| stage.uniforms());
+        self.match_namesakes(uniforms.filter(|uniform| !uniform.is_builtin()), Self::match_uniform);
+        self.match_namesakes(stages.clone().flat_map(|stage| stage.uniform_blocks()).map(|it| it.0), Self::match_block);
+        self.match_namesakes(stages.flat_map(|stage| stage.storage_blocks()).map(|it| it.0), Self::match_block);
+        self.check_member_names();
+    }
+
+    /// Some rules spare a declaration that leaves a qualifier out, so each is held against all the earlier ones.
+    fn match_namesakes(
+        &mut self,
+        variables: impl Iterator<Item = Variable<'a>>,
+        agree: fn(&mut Self, Variable<'a>, Variable<'a>) -> bool,
+    ) {
+        let mut seen: Vec<(Variable, Option<usize>)> = Vec::new();
+        let mut latest = HashMap::new();
+        for variable in variables {
+            let previous = latest.insert(variable.link_name(), seen.len());
+            let mut namesakes = std::iter::successors(previous, |&position| seen[position].1);
+            namesakes.all(|position| agree(self, seen[position].0, variable));
+            seen.push((variable, previous));
+        }
+    }
+
+    fn match_uniform(&mut self, earlier: Variable<'a>, later: Variable<'a>) -> bool {
+        use Aspect::*;
+        let is_used_by_both = earlier.is_statically_used() && later.is_statically_used();
+        let precisions = match self.is_webgl() {
+            true if is_used_by_both => Precisions::Numeric,
+            false if is_used_by_both || self.version() > Version::Es100 => Precisions::All,
+            _ => Precisions::None,
+        };
+        let own = &[Type, StructName, WrittenLocation, WrittenBinding, CounterOffset, Format, Memory];
+        let Some(difference) = self.compare(earlier, later, Matching { own, members: &[], precisions }) else {
+            return true;
+        };
+        self.report_mismatch(Code::UniformMismatch, "uniform", later, difference);
+        false
+    }
+
+    fn match_block(&mut self, earlier: Variable<'a>, later: Variable<'a>) -> bool {
+        use Aspect::*;
+        let members = &[MemberMatrixOrder, Memory];
+        let matching = match self.is_webgl() {
+            true => Matching { own: &[Type, InstanceName, BlockMatrixOrder], members, precisions: Precisions::All },
+            false => Matching { own: &[Type, InstanceName, Packing, Binding], members, precisions: Precisions::None },
+        };
+        let kind = block_kind(later);
+        if let Some(difference) = self.compare(earlier, later, matching) {
+            self.report_mismatch(Code::BlockMismatch, kind, later, difference);
+            return false;
+        }
+        self.check_packed_use(earlier, later)
+    }
+
+    fn check_packed_use(&mut self, earlier: Variable<'a>, later: Variable<'a>) -> bool {
+        let is_shared = earlier.is_statically_used() && later.is_statically_used();
+        if !is_shared || Block(later).packing() != Packing::Packed || self.version() < Version::Es310 {
+            return true;
+        }
+        let message = format!("only one stage may use the `packed` {} `{}`", block_kind(later), later.link_name());
+        let label = format!("the {} shader uses it too", earlier.stage().description());
+        self.report_pair(Code::BlockMismatch, later, message, earlier, label).help("declare it `shared` or `std140`");
+        false
+    }
+
+    /// The API names the members of a block with no instance name as it names loose uniforms.
+    fn check_member_names(&mut self) {
+        let stages = self.stages.iter();
+        let blocks = stages.clone().flat_map(|stage| stage.uniform_blocks().chain(stage.storage_blocks()));
+        let mut members = HashMap::new();
+        for block in blocks.filter(|block| block.instance_name().is_none()) {
+            for member in block.fields() {
+                let &mut (owner, other) = members.entry(member.name()).or_insert((block, member));
+                if owner.name() != block.name() {
+                    self.report_ambiguous(member, &format!("a member of `{}`", block.name()), owner, other);
+                }
+            }
+        }
+        for uniform in stages.filter(|_| !members.is_empty()).flat_map(|stage| stage.uniforms()) {
+            if let Some(&(owner, member)) = members.get(uniform.name()).filter(|(owner, _)| !owner.is_storage()) {
+                self.report_ambiguous(uniform, "a uniform", owner, member);
+            }
+        }
+    }
+
+    fn report_ambiguous(&mut self, variable: Variable<'a>, role: &str, owner: Block, member: Variable) {
+        let (name, block) = (variable.name(), owner.name());
+        let (stage, other_stage) = (variable.stage().description(), member.stage().description());
+        let message =
+            format!("`{name}` is {role} in the {stage} shader, but a member of `{block}` in the {other_stage} shader");
+        let report =
+            self.report_pair(Code::AmbiguousName, variable, message, member, format!("a member of `{block}` here"));
+        report.help(format!("rename one, or give `{block}` an instance name"));
+    }
+}
+
+pub fn block_kind(block: Variable) -> &'static str {
+    if block.qualifiers.storage == Storage::Buffer { "storage block" } else { "uniform block" }
+}

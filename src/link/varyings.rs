@@ -1,0 +1,103 @@
+//! Which output feeds which input: OpenGL ES 3.2 §7.4.1 ("Shader Interface Matching").
+
+use super::Linker;
+use super::compare::{Aspect, Matching, Precisions};
+use super::program::Connection;
+use crate::diagnostic::{self, Code};
+use crate::lang::Version;
+use crate::reflect::{Reflection, Variable};
+use hashbrown::HashMap;
+
+/// What an input finds its output by.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Name(&'a str),
+    Location(u32),
+    Block(&'a str),
+}
+
+impl<'a> Key<'a> {
+    fn of(variable: Variable<'a>) -> Key<'a> {
+        match variable.location() {
+            _ if variable.is_block() => Key::Block(variable.link_name()),
+            Some(location) => Key::Location(location),
+            None => Key::Name(variable.name()),
+        }
+    }
+}
+
+impl<'a> Linker<'a, '_> {
+    pub(super) fn connect_varyings(&mut self) -> Vec<Connection> {
+        let mut connections = Vec::new();
+        for (producer, consumer) in self.neighbours() {
+            let outputs: HashMap<_, _> = own_outputs(producer).map(|output| (Key::of(output), output)).collect();
+            for input in consumer.input_varyings().filter(|input| !input.is_builtin()) {
+                match outputs.get(&Key::of(input)) {
+                    Some(&output) if self.agree(output, input) => connections.push(Connection {
+                        producer: producer.stage(),
+                        output: output.root,
+                        consumer: consumer.stage(),
+                        input: input.root,
+                    }),
+                    None if input.is_statically_used() && !self.diagnostics.is_full() => {
+                        self.report_missing(producer, input);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        connections
+    }
+
+    fn agree(&mut self, output: Variable<'a>, input: Variable<'a>) -> bool {
+        use Aspect::*;
+        let own: &[Aspect] = match self.version() {
+            _ if input.is_block() => &[Patch, Type],
+            Version::Es100 => &[Type, Invariance],
+            Version::Es300 if self.is_webgl() => &[Type, StructName, Interpolation, Sampling],
+            Version::Es300 => &[Type, StructName, Interpolation],
+            _ => &[Patch, Type, Interpolation],
+        };
+        let matching = Matching { own, members: &[Patch, Interpolation, Location], precisions: Precisions::None };
+        let Some(difference) = self.compare(output.per_vertex(), input.per_vertex(), matching) else { return true };
+        let is_tolerated = self.is_webgl() && !input.is_statically_used();
+        let code = if is_tolerated { Code::UnusedVaryingMismatch } else { Code::VaryingMismatch };
+        self.report_mismatch(code, kind(input), input, difference);
+        false
+    }
+
+    fn report_missing(&mut self, producer: &'a Reflection<'a>, input: Variable<'a>) {
+        let name = input.link_name();
+        let alike = || own_outputs(producer).filter(|output| output.is_block() == input.is_block());
+        if let Some(output) = alike().find(|output| output.link_name() == name) {
+            let matching = Matching { own: &[Aspect::Location], members: &[], precisions: Precisions::None };
+            if let Some(difference) = self.compare(output, input, matching) {
+                return self.report_mismatch(Code::VaryingMismatch, kind(input), input, difference);
+            }
+        }
+        let (stage, other_stage) = (input.stage().description(), producer.stage().description());
+        let lack = match Key::of(input) {
+            Key::Location(location) => format!("has no output at location {location}"),
+            Key::Name(_) | Key::Block(_) => "does not declare it".to_owned(),
+        };
+        let message = format!("the {stage} shader reads {} `{name}`, but the {other_stage} shader {lack}", kind(input));
+        let likely = diagnostic::closest(name, alike().map(|output| output.link_name()))
+            .and_then(|likely| alike().find(|output| output.link_name() == likely));
+        match likely {
+            Some(output) => {
+                let label = format!("the {other_stage} shader declares `{}`", output.link_name());
+                let report = self.report_pair(Code::MissingOutput, input, message, output, label);
+                report.help(format!("did you mean `{}`?", output.link_name()));
+            }
+            None => _ = self.report(Code::MissingOutput, input, message),
+        }
+    }
+}
+
+fn own_outputs<'a>(producer: &'a Reflection) -> impl Iterator<Item = Variable<'a>> {
+    producer.output_varyings().filter(|output| !output.is_builtin())
+}
+
+fn kind(varying: Variable) -> &'static str {
+    if varying.is_block() { "block" } else { "varying" }
+}

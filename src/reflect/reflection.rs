@@ -1,0 +1,156 @@
+//! The lists of one shader's variables and blocks.
+
+use super::activity::Activity;
+use super::block_layout::BlockLayouts;
+use super::tally::Tallies;
+use super::{Block, Budget, RegisterMap, Shapes, Variable};
+use crate::config::Config;
+use crate::ir::{Module, Storage, Usage};
+use crate::lang::{Limits, Resource, Stage};
+use crate::naming::Naming;
+use crate::shader::Shader;
+use std::fmt;
+
+/// What one shader declares, from [`Compiler::reflect`](crate::Compiler::reflect).
+///
+/// Each list is in the order of the text. It has the shader's own variables, used or not, and the built-in ones that
+/// are active or declared again.
+pub struct Reflection<'a> {
+    pub(crate) shader: &'a Shader,
+    pub(crate) module: &'a Module,
+    /// The vectors of uniforms that the stage has.
+    pub(crate) uniform_rows: u32,
+    pub(super) activity: Activity,
+    pub(super) layouts: BlockLayouts<'a>,
+    pub(super) tallies: Tallies<'a>,
+    pub(super) naming: Naming,
+    limits: Limits,
+}
+
+/// A shader's variables, with the fields of their structures, are past
+/// [`Limits::reflected_variables`](crate::Limits::reflected_variables).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TooLarge;
+
+impl fmt::Display for TooLarge {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("too many variables and fields to list (limits `reflected_variables` and `output_bytes`)")
+    }
+}
+
+impl std::error::Error for TooLarge {}
+
+impl<'a> Reflection<'a> {
+    pub(crate) fn new(shader: &'a Shader, config: &Config, naming: Naming) -> Reflection<'a> {
+        let module = shader.module();
+        let (resource, units) = uniform_limit(module.stage);
+        Reflection {
+            shader,
+            module,
+            uniform_rows: config.resources.count(resource) / units,
+            activity: Activity::of(module),
+            layouts: BlockLayouts::new(&module.types),
+            tallies: Tallies::new(module),
+            naming,
+            limits: config.limits,
+        }
+    }
+
+    /// Structures that hold structures can unfold to any size, and a caller will walk them all.
+    pub(crate) fn bounded(self) -> Result<Reflection<'a>, TooLarge> {
+        let mut budget = Budget::new(&self.limits);
+        if self.interface().all(|variable| budget.take_tree(variable)) { Ok(self) } else { Err(TooLarge) }
+    }
+
+    /// The shader that it describes.
+    pub fn shader(&self) -> &'a Shader {
+        self.shader
+    }
+
+    /// A vertex shader's inputs, or the built-in inputs of a compute shader.
+    pub fn attributes(&self) -> impl Iterator<Item = Variable<'_>> {
+        self.stored(Storage::Input).filter(|_| self.reads_attributes())
+    }
+
+    /// What it takes from the stage before it.
+    pub fn input_varyings(&self) -> impl Iterator<Item = Variable<'_>> {
+        self.stored(Storage::Input).filter(|_| !self.reads_attributes())
+    }
+
+    /// What it gives to the stage after it.
+    pub fn output_varyings(&self) -> impl Iterator<Item = Variable<'_>> {
+        self.stored(Storage::Output).filter(|_| self.stage() != Stage::Fragment)
+    }
+
+    /// A fragment shader's outputs.
+    pub fn outputs(&self) -> impl Iterator<Item = Variable<'_>> {
+        self.interface().filter(|it| it.qualifiers.storage.is_output() && self.stage() == Stage::Fragment)
+    }
+
+    /// The uniforms outside blocks, with samplers, images and atomic counters.
+    pub fn uniforms(&self) -> impl Iterator<Item = Variable<'_>> {
+        self.stored(Storage::Uniform).filter(|variable| !variable.is_block())
+    }
+
+    /// The `uniform` blocks.
+    pub fn uniform_blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        self.stored(Storage::Uniform).filter(Variable::is_block).map(Block)
+    }
+
+    /// The `buffer` blocks.
+    pub fn storage_blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        self.stored(Storage::Buffer).filter(Variable::is_block).map(Block)
+    }
+
+    /// Where Appendix A of ESSL 1.00 puts the statically used uniforms, other than opaque ones.
+    pub fn uniform_packing(&self) -> RegisterMap {
+        let uniforms = self.uniforms().filter(Variable::is_statically_used);
+        RegisterMap::of_variables(self.uniform_rows, uniforms, Shapes::Uniforms, &self.limits)
+    }
+
+    pub(crate) fn stage(&self) -> Stage {
+        self.module.stage
+    }
+
+    pub(crate) fn uniform_resource(&self) -> Resource {
+        uniform_limit(self.stage()).0
+    }
+
+    pub(crate) fn stored(&self, storage: Storage) -> impl Iterator<Item = Variable<'_>> {
+        let ids = self.module.globals.iter().filter(move |&&id| self.module[id].storage() == storage);
+        ids.map(|&id| Variable::global(self, id)).filter(Self::is_listed)
+    }
+
+    /// Every variable and block that the API or another stage knows.
+    pub(super) fn interface(&self) -> impl Iterator<Item = Variable<'_>> {
+        let ids = self.module.globals.iter().filter(|&&id| self.module[id].storage().is_interface());
+        ids.map(|&id| Variable::global(self, id)).filter(Self::is_listed)
+    }
+
+    fn is_listed(variable: &Variable) -> bool {
+        !variable.is_builtin() || variable.is_active() || variable.usage.contains(Usage::REDECLARED)
+    }
+
+    fn reads_attributes(&self) -> bool {
+        matches!(self.stage(), Stage::Vertex | Stage::Compute)
+    }
+}
+
+impl fmt::Debug for Reflection<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_list().entries(self.interface()).finish()
+    }
+}
+
+/// The limit on a stage's uniforms, and how many of its units make a vector.
+fn uniform_limit(stage: Stage) -> (Resource, u32) {
+    match stage {
+        Stage::Vertex => (Resource::MaxVertexUniformVectors, 1),
+        Stage::Fragment => (Resource::MaxFragmentUniformVectors, 1),
+        Stage::TessControl => (Resource::MaxTessControlUniformComponents, 4),
+        Stage::TessEvaluation => (Resource::MaxTessEvaluationUniformComponents, 4),
+        Stage::Geometry => (Resource::MaxGeometryUniformComponents, 4),
+        Stage::Compute => (Resource::MaxComputeUniformComponents, 4),
+    }
+}
