@@ -14,7 +14,7 @@ pub mod reflect;
 mod shader;
 mod source;
 
-pub use config::{Config, GlslVersion, OptionInfo, Options, Target, VulkanVersion};
+pub use config::{Config, GlslVersion, NameHash, OptionInfo, Options, Target, VulkanVersion};
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
 pub use link::{ActiveBlock, Program};

@@ -5,7 +5,7 @@
 //!
 //! Depends on `ir`, `config` and `lang`.
 
-use crate::config::{Config, Target};
+use crate::config::{Config, NameHash, Target};
 use crate::ir::{Module, StructKind};
 use crate::lang::{Builtin, BuiltinSet, Extensions, Keyword, Name, TargetWord, Type, Version};
 use std::fmt::{self, Write};
@@ -35,7 +35,7 @@ pub struct Naming(Scheme);
 enum Scheme {
     Prefix,
     Hash {
-        hash: fn(&str) -> u64,
+        hash: NameHash,
         /// Sorted: the names whose hash an earlier one has, each with the number that sets it apart.
         collisions: Vec<(String, u32)>,
     },
@@ -63,9 +63,9 @@ pub enum Mapped<'a> {
 impl Naming {
     /// `modules` are the stages of a program as the checker left them, or one shader alone.
     pub fn new<'a>(config: &Config, modules: impl IntoIterator<Item = &'a Module>) -> Naming {
-        Naming(match config.options.name_hash {
+        Naming(match &config.options.name_hash {
             _ if config.options.keep_names => Scheme::Keep(Taken::new(config, modules)),
-            Some(hash) => Scheme::Hash { hash, collisions: collisions(hash, modules) },
+            Some(hash) => Scheme::Hash { hash: hash.clone(), collisions: collisions(hash, modules) },
             None => Scheme::Prefix,
         })
     }
@@ -103,7 +103,10 @@ impl Naming {
             Scheme::Keep(_) => Mapped::Kept(spelling),
             Scheme::Hash { hash, collisions } => {
                 let found = collisions.binary_search_by(|(other, _)| other.as_str().cmp(spelling));
-                Mapped::Hashed { hash: hash(spelling), collision: found.map_or(0, |position| collisions[position].1) }
+                Mapped::Hashed {
+                    hash: hash.of(spelling),
+                    collision: found.map_or(0, |position| collisions[position].1),
+                }
             }
         }
     }
@@ -120,14 +123,14 @@ fn prefixed(spelling: &str) -> Mapped<'_> {
     }
 }
 
-fn collisions<'a>(hash: fn(&str) -> u64, modules: impl IntoIterator<Item = &'a Module>) -> Vec<(String, u32)> {
+fn collisions<'a>(hash: &NameHash, modules: impl IntoIterator<Item = &'a Module>) -> Vec<(String, u32)> {
     let mut hashed = Vec::new();
     for module in modules {
         let declared = (module.variables.all().iter().map(|variable| variable.name))
             .chain(module.functions.all().iter().map(|function| function.name))
             .chain(module.types.structs().map(|(_, definition)| definition.name))
             .chain(module.types.fields.all().iter().map(|field| field.name));
-        hashed.extend(declared.map(|name| module.name(name)).map(|spelling| (hash(spelling), spelling)));
+        hashed.extend(declared.map(|name| module.name(name)).map(|spelling| (hash.of(spelling), spelling)));
     }
     hashed.sort_unstable();
     hashed.dedup();

@@ -1,8 +1,10 @@
 //! Everything that a caller chooses before a compile. Depends on `lang`.
 
+mod name_hash;
 mod options;
 mod target;
 
+pub use name_hash::NameHash;
 pub use options::{OptionInfo, Options};
 pub use target::{GlslVersion, Target, VulkanVersion};
 

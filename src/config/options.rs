@@ -30,7 +30,7 @@ macro_rules! options {
         pub struct Options {
             $($(#[doc = $doc])+ pub $name: bool,)*
             /// Maps each name to `webgl_` and this hash of it in hexadecimal, and not to `_u` and the name.
-            pub name_hash: Option<fn(&str) -> u64>,
+            pub name_hash: Option<super::NameHash>,
         }
 
         impl Default for Options {

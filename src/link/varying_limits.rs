@@ -4,7 +4,6 @@ use super::Linker;
 use super::program::{Connection, Program};
 use crate::config::Config;
 use crate::diagnostic::Code;
-use crate::ir::Usage;
 use crate::lang::Resource::{self, *};
 use crate::lang::{BuiltinVariable, Stage, Version};
 use crate::reflect::{Reflection, RegisterMap, Shapes, Variable};
@@ -31,6 +30,7 @@ impl<'a> Boundary<'a> {
             (None, _) => consumer?.input_varyings().filter(|it| !it.is_builtin()).collect(),
         };
         if let Some(consumer) = consumer.filter(|consumer| consumer.stage() == Stage::Fragment) {
+            let takes_room = |variable: &Variable| takes_room(variable, config.spec.is_webgl());
             let given: Vec<_> = producer.iter().flat_map(|it| it.output_varyings()).filter(takes_room).collect();
             let is_given = |input: &Variable| given.iter().any(|output| output.builtin == input.builtin);
             varyings.extend(consumer.input_varyings().filter(|input| takes_room(input) && !is_given(input)));
@@ -53,14 +53,13 @@ impl<'a> Boundary<'a> {
     }
 }
 
-/// Whether it is a built-in that the rasterizer passes like a varying: ESSL 3.20 §11.
-fn takes_room(variable: &Variable) -> bool {
+/// Whether it is a built-in that counts as a varying. ESSL 3.20 §11 names three, and Chromium adds the rest.
+fn takes_room(variable: &Variable, is_webgl: bool) -> bool {
     use BuiltinVariable::*;
     match variable.builtin {
-        Some(FragCoord | FrontFacing | PointCoord | PointSize | SampleID | SamplePosition | SampleMaskIn) => {
-            variable.is_active()
-        }
-        Some(ClipDistance | CullDistance) => variable.is_active() || variable.usage.contains(Usage::REDECLARED),
+        Some(FragCoord | FrontFacing | PointCoord) => variable.is_active(),
+        Some(PointSize | SampleID | SamplePosition | SampleMaskIn) => is_webgl && variable.is_active(),
+        Some(ClipDistance | CullDistance) => is_webgl,
         _ => false,
     }
 }
