@@ -5,6 +5,7 @@
 mod arena;
 mod config;
 mod diagnostic;
+mod emit;
 mod ir;
 mod lang;
 mod link;
@@ -14,7 +15,10 @@ pub mod reflect;
 mod shader;
 mod source;
 
-pub use config::{Config, GlslVersion, NameHash, OptionInfo, Options, Target, VulkanVersion};
+pub use config::{
+    ChoiceInfo, Config, FragmentSync, GlslVersion, NameHash, OptionInfo, Options, PixelLocalStorage, Target,
+    VulkanVersion,
+};
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
 pub use link::{ActiveBlock, Program};

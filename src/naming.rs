@@ -5,7 +5,7 @@
 //!
 //! Depends on `ir`, `config` and `lang`.
 
-use crate::config::{Config, NameHash, Target};
+use crate::config::{Config, NameHash, PixelLocalStorage, Target};
 use crate::ir::{Module, StructKind};
 use crate::lang::{Builtin, BuiltinSet, Extensions, Keyword, Name, TargetWord, Type, Version};
 use std::fmt::{self, Write};
@@ -16,11 +16,13 @@ const PREFIX: &str = "_u";
 /// Drivers take no longer name.
 const LONGEST_NAME: usize = 1024;
 
-/// The built-ins that passes call in the midst of the shader's own code, but for `clamp`, which is a likely name.
+/// The built-ins that passes call in the midst of the shader's own code, but for those whose names are likely.
 const CALLED_BY_PASSES: &[Builtin] = &[
     Builtin::Barrier,
     Builtin::MemoryBarrierShared,
-    Builtin::MemoryBarrierImage,
+    Builtin::MemoryBarrier,
+    Builtin::PackUnorm4x8,
+    Builtin::UnpackUnorm4x8,
     Builtin::UintBitsToFloat,
     Builtin::TexelFetch,
     Builtin::ImageLoad,
@@ -75,6 +77,11 @@ impl Naming {
         matches!(self.0, Scheme::Keep(_))
     }
 
+    /// Whether the caller's hash stands for each name.
+    pub fn hashes_names(&self) -> bool {
+        matches!(self.0, Scheme::Hash { .. })
+    }
+
     /// The name of a variable, a function, a structure or a block. Names of the language itself stay as they are.
     #[inline]
     pub fn of<'a>(&self, module: &'a Module, name: Name) -> Mapped<'a> {
@@ -94,7 +101,8 @@ impl Naming {
     #[inline]
     fn map<'a>(&self, module: &'a Module, name: Name, is_in_scope: bool) -> Mapped<'a> {
         let spelling = module.name(name);
-        if name.is_fixed() && (name == Name::EMPTY || name == Name::MAIN || spelling.starts_with("gl_")) {
+        let is_main = name == Name::MAIN && is_in_scope;
+        if name.is_fixed() && (name == Name::EMPTY || is_main || spelling.starts_with("gl_")) {
             return Mapped::Kept(spelling);
         }
         match &self.0 {
@@ -142,11 +150,11 @@ fn collisions<'a>(hash: &NameHash, modules: impl IntoIterator<Item = &'a Module>
 
 impl Taken {
     fn new<'a>(config: &Config, modules: impl IntoIterator<Item = &'a Module>) -> Taken {
-        let version = if config.target == Target::Essl300 { Version::Es300 } else { Version::Es100 };
+        let version = Version::Es100;
         let mut taken =
             Taken { target: config.target, version, extensions: Extensions::NONE, hidden: BuiltinSet::default() };
         for module in modules {
-            taken.version = taken.version.max(module.version);
+            taken.version = taken.version.max(config.essl_version(module.version));
             taken.extensions |= module.notes.enabled_extensions;
             for builtin in interface_names(module).filter_map(Builtin::named) {
                 if output_calls(config, module, builtin) {
@@ -203,10 +211,14 @@ fn interface_names(module: &Module) -> impl Iterator<Item = Name> {
 fn output_calls(config: &Config, module: &Module, builtin: Builtin) -> bool {
     let (options, called) = (&config.options, module.notes.builtins);
     let is_lifted = config.target != Target::Essl;
-    let clamps = options.clamp_indices && !module.notes.dynamic_indices.is_empty();
+    let clamps = options.clamp_indices && !module.notes.dynamic_indices.is_empty()
+        || options.clamp_point_size
+        || options.clamp_frag_depth
+        || options.pixel_local_storage != PixelLocalStorage::Native;
     called.contains(builtin)
         || is_lifted && called.iter().any(|old| old.modern() == builtin)
         || builtin == Builtin::Clamp && clamps
+        || builtin == Builtin::Transpose && options.rewrite_row_major
         || CALLED_BY_PASSES.contains(&builtin)
 }
 

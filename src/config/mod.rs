@@ -1,14 +1,16 @@
 //! Everything that a caller chooses before a compile. Depends on `lang`.
 
+mod choices;
 mod name_hash;
 mod options;
 mod target;
 
+pub use choices::{FragmentSync, PixelLocalStorage};
 pub use name_hash::NameHash;
-pub use options::{OptionInfo, Options};
+pub use options::{ChoiceInfo, OptionInfo, Options};
 pub use target::{GlslVersion, Target, VulkanVersion};
 
-use crate::lang::{Limits, Resources, Spec};
+use crate::lang::{Limits, Resources, Spec, Version};
 
 /// What a [`Compiler`](crate::Compiler) checks against and translates to.
 ///
@@ -41,6 +43,14 @@ impl Config {
     pub fn new(spec: Spec) -> Config {
         let resources = Resources::ordinary(spec);
         Config { spec, resources, target: Target::Essl, options: Options::default(), limits: Limits::default() }
+    }
+
+    /// The version that ESSL output has, for a source of this one.
+    pub(crate) fn essl_version(&self, source: Version) -> Version {
+        let lifted = if self.target == Target::Essl300 { source.max(Version::Es300) } else { source };
+        // Images came with ESSL 3.10, and the stages of a program must have one version.
+        let needs_images = source == Version::Es300 && self.options.pixel_local_storage.uses_images();
+        if needs_images { Version::Es310 } else { lifted }
     }
 }
 

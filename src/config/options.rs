@@ -1,5 +1,7 @@
 //! Every option, declared once. The Rust API, the batch protocol, the command line and the manual all read this table.
 
+use super::{FragmentSync, PixelLocalStorage};
+
 /// One row of the table of switches.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -22,20 +24,54 @@ impl OptionInfo {
     }
 }
 
+/// One row of the table of options that take one of several words.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ChoiceInfo {
+    /// Its field in [`Options`], and its name in the batch protocol and on the command line.
+    pub name: &'static str,
+    /// Its field in ANGLE's `ShCompileOptions`.
+    pub angle_name: &'static str,
+    /// What it does and why, in Markdown.
+    pub description: &'static str,
+    words: fn() -> Vec<&'static str>,
+    choose: fn(&mut Options, &str) -> Option<()>,
+}
+
+impl ChoiceInfo {
+    /// The words that it takes. The first is the default.
+    pub fn words(&self) -> Vec<&'static str> {
+        (self.words)()
+    }
+
+    /// Sets this option. It returns `false`, and changes nothing, if `word` is none of its [`words`](Self::words).
+    #[must_use]
+    pub fn set(&self, options: &mut Options, word: &str) -> bool {
+        (self.choose)(options, word).is_some()
+    }
+}
+
 macro_rules! options {
-    ($($(#[doc = $doc:literal])+ $name:ident = $default:literal $(as $angle:ident)?,)*) => {
+    (
+        $($(#[doc = $doc:literal])+ $name:ident = $default:literal $(as $angle:ident)?,)*
+        ;
+        $($(#[doc = $choice_doc:literal])+ $choice:ident: $kind:ident as $choice_angle:literal,)*
+    ) => {
         /// What to check and rewrite beyond the language's own rules. The defaults are safe for hostile shaders.
+        ///
+        /// An option that does not apply to the shader or the target has no effect.
         #[derive(Clone, Debug)]
         #[non_exhaustive]
         pub struct Options {
             $($(#[doc = $doc])+ pub $name: bool,)*
+            $($(#[doc = $choice_doc])+ pub $choice: $kind,)*
             /// Maps each name to `webgl_` and this hash of it in hexadecimal, and not to `_u` and the name.
             pub name_hash: Option<super::NameHash>,
         }
 
         impl Default for Options {
             fn default() -> Options {
-                Options { $($name: $default,)* name_hash: None }
+                Options { $($name: $default,)* $($choice: $kind::ALL[0],)* name_hash: None }
             }
         }
 
@@ -47,6 +83,15 @@ macro_rules! options {
                 default: $default,
                 description: concat!($($doc),+).trim_ascii(),
                 field: |options| &mut options.$name,
+            }),*];
+
+            /// Every option that takes one of several words.
+            pub const CHOICES: &[ChoiceInfo] = &[$(ChoiceInfo {
+                name: stringify!($choice),
+                angle_name: $choice_angle,
+                description: concat!($($choice_doc),+).trim_ascii(),
+                words: || $kind::ALL.iter().map(|word| word.spelling()).collect(),
+                choose: |options, word| $kind::from_spelling(word).map(|value| options.$choice = value),
             }),*];
         }
     };
@@ -92,6 +137,31 @@ options! {
     /// Starts `shared` variables at zero.
     init_shared = true as initSharedVariables,
 
+    // Embedding
+
+    /// Reads `gl_DrawID` from the uniform `int angle_DrawID`.
+    emulate_draw_id = false as emulateGLDrawID,
+    /// Reads `gl_BaseVertex` and `gl_BaseInstance` from the uniforms `int angle_BaseVertex` and `angle_BaseInstance`.
+    emulate_base_vertex_base_instance = false as emulateGLBaseVertexBaseInstance,
+    /// Draws the views of `OVR_multiview` as instances. The view is the instance modulo `num_views`, and reaches the
+    /// fragment shader as `flat uint ViewID_OVR`; `gl_InstanceID` is the quotient.
+    instanced_multiview = false as initializeBuiltinsForInstancedMultiview,
+    /// With `instanced_multiview`, also sends each view to its layer: the view plus the uniform
+    /// `int multiviewBaseViewLayerIndex`. While that is negative, the view selects the viewport instead.
+    select_view_in_vertex_shader = false as selectViewInNvGLSLVertexShader,
+    /// Clips only by the distances whose bits are set in the uniform `uint angle_ClipDistanceEnabled`. It needs
+    /// ESSL 3.00.
+    emulate_clip_distance_state = false as emulateClipDistanceState,
+    /// Multiplies `gl_Position.y` by the uniform `float angle_ClipOrigin`, which is 1 or -1.
+    emulate_clip_origin = false as emulateClipOrigin,
+    /// Turns `#pragma STDGL invariant(all)` into `invariant` on each output, in GLSL 1.20 too. All other text targets
+    /// always do.
+    flatten_invariant_all = false as flattenPragmaSTDGLInvariantAll,
+    /// Leaves out the uniforms, blocks, inputs, `shared` variables and fragment outputs that no reachable code uses.
+    remove_inactive_variables = false as removeInactiveVariables,
+    /// With `remove_inactive_variables`, spares the fragment outputs.
+    retain_inactive_fragment_outputs = false as retainInactiveFragmentOutputs,
+
     // Work-arounds for drivers
 
     /// Starts `gl_PointSize` at zero in a vertex shader, even if the shader never mentions it.
@@ -100,11 +170,66 @@ options! {
     init_fragment_outputs = false as initFragmentOutputVariables,
     /// Zeroes an array element by element, and not in a loop.
     init_without_loops = false as dontUseLoopsToInitializeVariables,
+    /// Clamps `gl_PointSize` between `MinPointSize` and `MaxPointSize`, if a vertex shader uses it.
+    clamp_point_size = false as clampPointSize,
+    /// Clamps `gl_FragDepth` between 0 and 1, if the shader uses it.
+    clamp_frag_depth = false as clampFragDepth,
+    /// With `emulate_base_vertex_base_instance`, adds `angle_BaseVertex` to `gl_VertexID` in a shader that enables that
+    /// extension, for drivers that leave the base out.
+    add_base_vertex_to_vertex_id = false as addBaseVertexToVertexID,
+    /// Writes `a && b` as `a ? b : false` and `a || b` as `a ? true : b`, for drivers that always evaluate `b`.
+    unfold_short_circuit = false as unfoldShortCircuit,
+    /// Appends `&& true` to the condition of each `for` and `while`, for drivers that miscompute it.
+    add_true_to_loop_conditions = false as addAndTrueToLoopCondition,
+    /// Writes each `do` loop as a `while` loop, for drivers that miscompile it.
+    rewrite_do_while = false as rewriteDoWhileLoops,
+    /// Writes `-x` on a `float` as `0.0 - x`, for drivers that lose the sign.
+    rewrite_float_negation = false as rewriteFloatUnaryMinusOperator,
+    /// Splits `v.x = z = e;` into two statements, for drivers that miscompile it.
+    split_swizzled_assignments = false as rewriteRepeatedAssignToSwizzled,
+    /// Writes `v.zx[i]` as `v[ivec2(2, 0)[i]]`, for drivers that cannot assign to the former.
+    unswizzle_dynamic_indices = false as removeDynamicIndexingOfSwizzledVector,
+    /// Gives the constructors of vectors and matrices only scalars, for drivers that mix up the components of others.
+    scalarize_constructors = false as scalarizeVecAndMatConstructorArgs,
+    /// Writes `texelFetchOffset` as `texelFetch` with the offset added, for drivers that drop it.
+    rewrite_texel_fetch_offset = false as rewriteTexelFetchOffsetToTexelFetch,
+    /// In desktop GLSL, computes `abs` of integers without the driver's function.
+    emulate_abs_int = false as emulateAbsIntFunction,
+    /// In desktop GLSL, computes `isnan` without the driver's function.
+    emulate_isnan = false as emulateIsnanFloatFunction,
+    /// Computes `atan(y, x)` from the `atan` with one argument.
+    emulate_atan2 = false as emulateAtan2FloatFunction,
+    /// In ESSL, hands the `packUnorm…` and `packSnorm…` functions a `highp` value, without which some drivers fail.
+    pack_at_high_precision = false as passHighpToPackUnormSnormBuiltins,
+    /// Declares the row-major matrices of uniform blocks as their column-major transposes, and turns them back where
+    /// they are read, for drivers that ignore `row_major`.
+    rewrite_row_major = false as rewriteRowMajorMatrices,
+    /// Mentions each member of an unused `std140` or `shared` uniform block, for drivers that take it for inactive.
+    use_unused_blocks = false as useUnusedStandardSharedBlocks,
+    /// Starts the names of local structures with `_webgl_struct`. They are unique and global without it too.
+    regenerate_struct_names = false as regenerateStructNames,
+    /// From ESSL 3.00 on, drops `invariant` in vertex shaders, and up to GLSL 4.10 `centroid` everywhere, for drivers
+    /// that want them to match between stages.
+    remove_invariant_and_centroid = false as removeInvariantAndCentroidForESSL3,
+    /// Gives a lone fragment output the location 0 in so many words.
+    explicit_fragment_locations = false as explicitFragmentLocations,
+
+    ;
+
+    /// What the planes of `ANGLE_shader_pixel_local_storage` become.
+    pixel_local_storage: PixelLocalStorage as "pls.type",
+    /// How the fragments of one pixel take turns at those planes.
+    fragment_sync: FragmentSync as "pls.fragmentSyncType",
 }
 
 impl Options {
     /// The switch called `name`.
     pub fn named(name: &str) -> Option<&'static OptionInfo> {
         Self::ALL.iter().find(|option| option.name == name)
+    }
+
+    /// The option called `name` that takes a word.
+    pub fn choice_named(name: &str) -> Option<&'static ChoiceInfo> {
+        Self::CHOICES.iter().find(|choice| choice.name == name)
     }
 }

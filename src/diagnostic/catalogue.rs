@@ -820,4 +820,15 @@ catalogue! {
     W0901 UnusedVaryingMismatch,
 
     // Translating
+
+    /// The chosen output cannot hold the shader. The message names the feature, and the version that it needs. The
+    /// target `glsl` picks a version that is high enough.
+    E1001 TargetLacksFeature,
+
+    /// An option applies to the shader, but cannot be carried out for it. The message names the option.
+    E1002 OptionUnavailable,
+
+    /// A name of the interface could not be kept, because the output reserves it, or calls a built-in function that it
+    /// would hide. It got the prefix `_u`, and the program must look it up so.
+    W1003 NameNotKept,
 }

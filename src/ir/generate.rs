@@ -5,7 +5,7 @@ use super::{
     Usage, Variable, VariableId,
 };
 use crate::arena::List;
-use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Overload, Precision, Type};
+use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Name, Overload, Precision, Type};
 use crate::source::Span;
 
 impl Module {
@@ -123,6 +123,41 @@ impl Module {
             let variable = Variable::new(builtin.name(), ty, qualifiers, Span::NONE);
             self.add_global(Variable { builtin: Some(builtin), ..variable })
         })
+    }
+
+    /// A uniform that the embedder sets, under a name of `builtins/targets.txt`. It is added unless it is there.
+    pub fn need_uniform(&mut self, name: Name, ty: Type) -> VariableId {
+        let is_it = |&id: &VariableId| self[id].name == name && self[id].usage.contains(Usage::VERBATIM);
+        self.globals.iter().copied().find(is_it).unwrap_or_else(|| {
+            let qualifiers = Qualifiers::plain(Storage::Uniform, Some(Precision::High));
+            self.add_global(Variable { usage: Usage::VERBATIM, ..Variable::new(name, ty, qualifiers, Span::NONE) })
+        })
+    }
+
+    /// The `gl_PerVertex` of a stage's one output vertex, if the shader redeclares it.
+    pub fn per_vertex_output(&self) -> Option<VariableId> {
+        let members = |global: VariableId| &self[self.types.fields_of(self[global].ty)];
+        self.globals.iter().copied().find(|&global| members(global).iter().any(|member| member.builtin.is_some()))
+    }
+
+    /// A fresh mention of a built-in that the shader has: a variable, or a member of its `gl_PerVertex`.
+    pub fn mention_builtin(&mut self, builtin: BuiltinVariable) -> Option<ExprId> {
+        if let Some(variable) = self.builtin_variable(builtin) {
+            return Some(self.mention(variable));
+        }
+        let block = self.per_vertex_output()?;
+        let members = self.types.fields_of(self[block].ty);
+        let index = self[members].iter().position(|member| member.builtin == Some(builtin))?;
+        self[members.id(index)].usage |= Usage::USED;
+        let block = self.mention(block);
+        Some(self.field(block, index as u32, Span::NONE))
+    }
+
+    /// Whether reachable code uses a built-in variable, or any code that member of the shader's `gl_PerVertex`.
+    pub fn uses_builtin(&self, builtin: BuiltinVariable) -> bool {
+        let members = self.per_vertex_output().map_or(List::EMPTY, |block| self.types.fields_of(self[block].ty));
+        self.builtin_variable(builtin).is_some_and(|variable| self.reaches(variable))
+            || self[members].iter().any(|member| member.builtin == Some(builtin) && member.usage.contains(Usage::USED))
     }
 
     /// A function with no body yet. Whoever adds it gives it a place in `call_order`.

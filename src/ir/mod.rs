@@ -109,6 +109,12 @@ impl Module {
         self.globals.iter().copied().find(|&id| self[id].builtin == Some(builtin))
     }
 
+    /// Whether an input or output of a tessellation stage belongs to the patch, and not to each of its vertices.
+    pub fn is_per_patch(&self, id: VariableId) -> bool {
+        let members = &self[self.types.fields_of(self.types.innermost(self[id].ty))];
+        self[id].qualifiers.is_patch() || members.iter().any(|member| member.qualifiers.is_patch())
+    }
+
     /// The variable at the root of a chain of indices, fields and swizzles.
     pub fn root_variable(&self, mut expr: ExprId) -> Option<VariableId> {
         loop {

@@ -3,7 +3,10 @@
 //! Expressions form trees: no node has two parents. What a rewrite leaves behind in an arena is an `Error` node or an
 //! unreachable one, so a pass may find its work by scanning an arena.
 
-use super::{Block, Expr, ExprId, ExprKind, FunctionId, Module, Node, Stmt, StmtId, StmtKind, Usage, VariableId};
+use super::{
+    Block, Expr, ExprId, ExprKind, FunctionId, Module, Node, Stmt, StmtId, StmtKind, Storage, Usage, Variable,
+    VariableId,
+};
 use crate::arena::List;
 use crate::lang::Type;
 
@@ -58,6 +61,13 @@ impl Module {
                 self.replace(id, new);
             }
         }
+    }
+
+    /// Turns a built-in variable into a plain one, which output declares.
+    pub fn demote(&mut self, builtin: VariableId, hint: &str, storage: Storage) {
+        let Variable { ty, qualifiers, usage, .. } = self[builtin];
+        let plain = self.draft_variable(hint, ty, storage, qualifiers.precision);
+        self[builtin] = Variable { usage: plain.usage | usage & (Usage::USED | Usage::WRITTEN), ..plain };
     }
 
     /// Turns a statement into several, or none.

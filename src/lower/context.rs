@@ -1,17 +1,19 @@
 //! What a pass works with.
 
+use super::header::Header;
 use crate::arena::{List, Reuse, reusable};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostics, Place, Report};
-use crate::ir::{FunctionId, Module, Stmt, StmtKind};
-use crate::lang::{Precision, Resource, Stage, Type, Version};
-use crate::source::Source;
+use crate::ir::{ExprId, FunctionId, Loop, LoopKind, Module, Qualifiers, Stmt, StmtKind, VariableId};
+use crate::lang::{BinaryOp, Precision, Resource, Stage, Type, UnaryOp, Version};
+use crate::source::{Source, Span};
 use hashbrown::HashMap;
 
 /// What the passes leave for a back end. It lives on the compiler's handle, and keeps its capacity.
 #[derive(Default)]
 pub struct Lowered {
     pub module: Module,
+    pub header: Header,
     scratch: Scratch,
 }
 
@@ -21,17 +23,33 @@ pub(super) struct Scratch {
     pending: Vec<Stmt>,
     /// The function that zeroes each large structure.
     pub zeroing_functions: HashMap<Type, FunctionId>,
-    /// Statements that zeroing has made so far.
-    pub zeroing_stmts: u32,
-    /// The checker's part of `call_order` starts here.
-    helpers: usize,
+    /// Statements that [`Lowering::spend_statement`] has counted.
+    spent_stmts: u32,
+    /// The functions that this pass has defined, each with the one that it must follow.
+    new_helpers: Vec<(FunctionId, Option<FunctionId>)>,
+    /// The last function in `call_order` before the shader's own.
+    last_helper: Option<FunctionId>,
 }
 
-reusable!(Scratch { storage: pending, zeroing_functions; values: zeroing_stmts, helpers });
+reusable!(Scratch { storage: pending, zeroing_functions, new_helpers; values: spent_stmts, last_helper });
+
+/// How much of the limit on output a generated statement counts for. It takes more as IR than as text.
+const BYTES_PER_STATEMENT: u32 = 128;
+
+/// What a shader must agree on with the other stages of its program.
+#[derive(Default)]
+pub struct Neighbours {
+    /// The lowest version of desktop GLSL that holds them.
+    pub glsl_version: u32,
+    /// Its inputs and outputs, each with the qualifiers of its other end. `None` for a shader alone.
+    pub partners: Option<Vec<(VariableId, Qualifiers)>>,
+}
 
 pub struct Lowering<'a> {
     pub module: &'a mut Module,
     pub config: &'a Config,
+    pub(super) header: &'a mut Header,
+    pub(super) neighbours: &'a Neighbours,
     pub(super) scratch: &'a mut Scratch,
     source: &'a Source,
     diagnostics: &'a mut Diagnostics,
@@ -42,10 +60,13 @@ impl<'a> Lowering<'a> {
         lowered: &'a mut Lowered,
         source: &'a Source,
         config: &'a Config,
+        neighbours: &'a Neighbours,
         diagnostics: &'a mut Diagnostics,
     ) -> Lowering<'a> {
-        lowered.scratch.reset();
-        Lowering { module: &mut lowered.module, config, scratch: &mut lowered.scratch, source, diagnostics }
+        let Lowered { module, header, scratch } = lowered;
+        header.reset();
+        scratch.reset();
+        Lowering { module, config, header, neighbours, scratch, source, diagnostics }
     }
 
     /// Refuses the shader. No pass runs after this one.
@@ -93,11 +114,82 @@ impl<'a> Lowering<'a> {
         self.module.append_to_main(stmts);
     }
 
-    /// Gives a function its body, and a place after the earlier helpers and before the shader's own functions.
+    /// Emits `target = value;`.
+    pub fn emit_store(&mut self, target: ExprId, value: ExprId) {
+        let store = self.module.store(target, value);
+        self.emit(store);
+    }
+
+    /// Emits `if (condition) { … }`.
+    pub fn emit_if(&mut self, condition: ExprId, build: impl FnOnce(&mut Self)) {
+        let accept = self.stmts(build);
+        let branch = self.module.when(condition, accept);
+        self.emit(branch);
+    }
+
+    /// Emits a loop from `start` to below `end`. From a constant `start`, it keeps to Appendix A of ESSL 1.00.
+    pub fn count(&mut self, start: ExprId, end: u32, stride: u32, build: impl FnOnce(&mut Self, VariableId)) {
+        let precision = if end.saturating_add(stride) < 1024 { Precision::Medium } else { self.highest_precision() };
+        let module = &mut *self.module;
+        let counter = module.add_local("i", Type::INT, Some(precision));
+        module[counter].initializer = Some(start);
+        let init = module.stmts.add_list([Stmt::generated(StmtKind::Declare(counter))]);
+        let (compared, stepped, end) = (module.mention(counter), module.mention(counter), module.int(end as i32));
+        let condition = Some(module.operate(compared, BinaryOp::Less, end));
+        let step = Some(if stride == 1 {
+            module.unary(UnaryOp::PreIncrement, stepped, Span::NONE)
+        } else {
+            let stride = module.int(stride as i32);
+            module.assign(Some(BinaryOp::Add), stepped, stride, Span::NONE)
+        });
+        let body = self.stmts(|cx| build(cx, counter));
+        self.emit_kind(StmtKind::Loop(Loop { kind: LoopKind::For, init, condition, step, body, hint: None }));
+    }
+
+    /// Counts one statement of those whose number the source does not bound. `false` means that the shader is refused.
+    pub fn spend_statement(&mut self) -> bool {
+        let limit = self.config.limits.output_bytes;
+        self.scratch.spent_stmts += 1;
+        if self.scratch.spent_stmts > limit / BYTES_PER_STATEMENT && !self.has_failed() {
+            let message = format!("the translation takes too many statements for {limit} bytes (limit `output_bytes`)");
+            self.refuse(Code::LimitExceeded, Place::Nowhere, message);
+        }
+        !self.has_failed()
+    }
+
+    /// Gives a function its body. After this pass it stands behind the earlier helpers, and before the shader's own
+    /// functions.
     pub fn define_helper(&mut self, function: FunctionId, build: impl FnOnce(&mut Self)) {
+        self.define_helper_after(None, function, build);
+    }
+
+    /// The same, for a function that calls `callee`, one of the shader's own.
+    pub fn define_helper_after(
+        &mut self,
+        callee: Option<FunctionId>,
+        function: FunctionId,
+        build: impl FnOnce(&mut Self),
+    ) {
         self.module[function].body = Some(self.stmts(build));
-        self.module.call_order.insert(self.scratch.helpers, function);
-        self.scratch.helpers += 1;
+        self.scratch.new_helpers.push((function, callee));
+    }
+
+    /// Enters the functions that a pass has defined in `call_order`.
+    pub(super) fn place_helpers(&mut self) {
+        let Scratch { new_helpers, last_helper, .. } = self.scratch;
+        if new_helpers.is_empty() {
+            return;
+        }
+        let order = &mut self.module.call_order;
+        let mut ranks = vec![0; self.module.functions.all().len()];
+        order.iter().zip(1..).for_each(|(function, rank)| ranks[function.index()] = rank);
+        let front = last_helper.map_or(0, |last| ranks[last.index()]);
+        for (function, callee) in new_helpers.drain(..) {
+            ranks[function.index()] = callee.map_or(front, |callee| ranks[callee.index()].max(front));
+            *last_helper = if callee.is_none() { Some(function) } else { *last_helper };
+            order.push(function);
+        }
+        order.sort_by_key(|function| ranks[function.index()]);
     }
 
     /// The highest precision that this shader may use.

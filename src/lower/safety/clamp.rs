@@ -1,5 +1,6 @@
 //! Run-time indices.
 
+use crate::config::Target;
 use crate::ir::{Bits, ExprId, ExprKind, Module, Storage, VariableId};
 use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Precision, Stage, Type, Version};
 use crate::lower::context::Lowering;
@@ -12,6 +13,8 @@ use crate::lower::context::Lowering;
 /// Ensures: every index into a value of fixed length is in range, and is evaluated once.
 pub fn clamp_indices(cx: &mut Lowering) {
     let highest = cx.highest_precision();
+    // ESSL 1.00 and GLSL 1.10 clamp only floats.
+    let is_old = cx.module.version == Version::Es100 && matches!(cx.config.target, Target::Essl | Target::Glsl);
     let mut zeros = [None; 2];
     let module = &mut *cx.module;
     for position in 0..module.notes.dynamic_indices.len() {
@@ -19,8 +22,7 @@ pub fn clamp_indices(cx: &mut Lowering) {
         let ExprKind::Index { base, index } = module[id].kind else { continue };
         let Some(length) = length_of(module, base).filter(|_| !is_own_vertex(module, base, index)) else { continue };
         let (ty, last) = (module[index].ty, length.saturating_sub(1));
-        // ESSL 1.00 clamps only floats.
-        let working = if module.version == Version::Es100 && cx.config.target.is_text() { Type::FLOAT } else { ty };
+        let working = if is_old { Type::FLOAT } else { ty };
         let is_too_narrow = cx.config.target.is_essl()
             && module[index].precision.is_some_and(|it| it < highest && last > largest_exact(working, it));
         let zero = is_too_narrow.then(|| wide_zero(module, ty, highest, &mut zeros[usize::from(ty == Type::UINT)]));

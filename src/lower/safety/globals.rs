@@ -17,8 +17,7 @@ pub fn defer_initializers(cx: &mut Lowering) {
             }
             cx.module[global].initializer = None;
             let target = cx.module.mention(global);
-            let store = cx.module.store(target, value);
-            cx.emit(store);
+            cx.emit_store(target, value);
         }
     });
 }

@@ -1,7 +1,7 @@
 //! Outputs that a shader may leave unwritten.
 
-use crate::ir::{StmtKind, Storage, Usage, VariableId};
-use crate::lang::{Builtin, BuiltinVariable, Extension, Stage, Type};
+use crate::ir::{StmtKind, Storage, VariableId};
+use crate::lang::{Builtin, BuiltinVariable, Extension, Resource, Stage, Type};
 use crate::lower::context::Lowering;
 use crate::source::Span;
 
@@ -25,7 +25,7 @@ pub fn zero_outputs(cx: &mut Lowering) {
             // Any write to a built-in such as `gl_FragDepth` changes what the pipeline does.
             let is_unused_builtin = || variable.builtin.is_some() && !cx.module.reaches(global);
             if variable.storage() == Storage::Output && !is_forced && !is_unused_builtin() {
-                has_patch |= is_patch(cx, global);
+                has_patch |= cx.module.is_per_patch(global);
                 zero_output(cx, global);
             }
         }
@@ -38,47 +38,40 @@ pub fn zero_outputs(cx: &mut Lowering) {
     });
 }
 
-fn is_patch(cx: &Lowering, output: VariableId) -> bool {
-    let variable = &cx.module[output];
-    let members = &cx.module[cx.module.types.fields_of(cx.module.types.innermost(variable.ty))];
-    variable.qualifiers.is_patch() || members.iter().any(|member| member.qualifiers.is_patch())
-}
-
 fn zero_output(cx: &mut Lowering, output: VariableId) {
     let target = cx.module.mention(output);
     match (cx.module.stage, cx.module.types.as_array(cx.module[output].ty).copied()) {
-        (Stage::TessControl, Some(_)) if !is_patch(cx, output) => {
+        (Stage::TessControl, Some(_)) if !cx.module.is_per_patch(output) => {
             let invocation = cx.module.need_builtin(BuiltinVariable::InvocationID, Type::INT, Storage::Input);
             let index = cx.module.mention(invocation);
             let own = cx.module.index(target, index, Span::NONE);
             cx.zero(own);
         }
-        (Stage::Fragment, Some(array)) => {
-            let is_single = cx.module[output].builtin == Some(BuiltinVariable::FragData)
-                && !cx.module.notes.enabled_extensions.contains(Extension::EXT_draw_buffers);
-            cx.zero_each_element(target, if is_single { 1 } else { array.length.fixed().unwrap_or(0) });
+        // These take only constant indices.
+        (stage, Some(array)) if stage == Stage::Fragment || cx.module[output].builtin.is_some() => {
+            let length = array.length.fixed().unwrap_or(0);
+            let is_frag_data = cx.module[output].builtin == Some(BuiltinVariable::FragData);
+            cx.zero_each_element(target, if is_frag_data { length.min(draw_buffers(cx)) } else { length });
         }
         _ => cx.zero(target),
     }
 }
 
+/// The elements of `gl_FragData` that the shader may write.
+fn draw_buffers(cx: &Lowering) -> u32 {
+    if !cx.module.notes.enabled_extensions.contains(Extension::EXT_draw_buffers) {
+        return 1;
+    }
+    let is_dual = cx.module.builtin_variable(BuiltinVariable::SecondaryFragDataEXT).is_some();
+    cx.config.resources.count(if is_dual { Resource::MaxDualSourceDrawBuffers } else { Resource::MaxDrawBuffers })
+}
+
 /// If the shader redeclares `gl_PerVertex`, the built-in is a member of that, or does not exist.
 fn zero_builtin(cx: &mut Lowering, builtin: BuiltinVariable, ty: Type) {
-    let module = &mut *cx.module;
-    let members = |global: VariableId| &module[module.types.fields_of(module[global].ty)];
-    let is_per_vertex = |&global: &VariableId| members(global).iter().any(|member| member.builtin.is_some());
-    let target = match module.globals.iter().copied().find(is_per_vertex) {
-        Some(block) => {
-            let Some(index) = members(block).iter().position(|member| member.builtin == Some(builtin)) else { return };
-            let block = module.mention(block);
-            let member = module.field_of(block, index as u32);
-            module[member].usage |= Usage::USED;
-            module.field(block, index as u32, Span::NONE)
-        }
-        None => {
-            let variable = module.need_builtin(builtin, ty, Storage::Output);
-            module.mention(variable)
-        }
-    };
-    cx.zero(target);
+    if cx.module.per_vertex_output().is_none() {
+        cx.module.need_builtin(builtin, ty, Storage::Output);
+    }
+    if let Some(target) = cx.module.mention_builtin(builtin) {
+        cx.zero(target);
+    }
 }

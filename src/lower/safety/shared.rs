@@ -38,9 +38,7 @@ fn zero_together(cx: &mut Lowering, shared: VariableId) {
     }
     let first = cx.module.uint(0);
     let is_first = cx.module.operate(invocation, BinaryOp::Equal, first);
-    let zeroing = cx.stmts(|cx| cx.zero(target));
-    let guarded = cx.module.when(is_first, zeroing);
-    cx.emit(guarded);
+    cx.emit_if(is_first, |cx| cx.zero(target));
 }
 
 fn invocation_index(cx: &mut Lowering) -> ExprId {

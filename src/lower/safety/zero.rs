@@ -1,10 +1,7 @@
 //! Code that zeroes a value of any type. It grows with the type's definition, and not with its size.
 
-use crate::diagnostic::{Code, Place};
-use crate::ir::{
-    Bits, Contents, ExprId, FunctionId, Loop, LoopKind, Module, Stmt, StmtKind, Storage, Usage, VariableId,
-};
-use crate::lang::{BinaryOp, Precision, Type, UnaryOp};
+use crate::ir::{Bits, Contents, ExprId, Field, FunctionId, Module, StmtKind, Storage, Usage, VariableId};
+use crate::lang::Type;
 use crate::lower::context::Lowering;
 use crate::source::Span;
 
@@ -13,9 +10,6 @@ const LARGEST_CONSTRUCTED: u32 = 64;
 
 /// An array with more elements than this is zeroed in a loop.
 const LONGEST_UNROLLED: u32 = 3;
-
-/// How much of the limit on output one zeroing statement counts for. It takes more as IR than as text.
-const BYTES_PER_STATEMENT: u32 = 128;
 
 /// Zero as one expression, if the type has a short one in every version.
 pub fn zero_value(module: &mut Module, ty: Type) -> Option<ExprId> {
@@ -66,8 +60,7 @@ impl Lowering<'_> {
         } else if self.module.types.is_block(ty) {
             self.zero_fields(target);
         } else if let Some(zero) = zero_value(self.module, ty) {
-            let store = self.module.store(target, zero);
-            self.emit(store);
+            self.emit_store(target, zero);
         } else if !self.module.types.contents(ty).intersects(Contents::OPAQUE) {
             let function = self.zeroing_function(ty);
             let call = self.module.call_function(function, &[target]);
@@ -87,34 +80,27 @@ impl Lowering<'_> {
         }
     }
 
-    /// A loop over every `stride`th element. From a constant `start`, it keeps to Appendix A of ESSL 1.00.
+    /// A loop over every `stride`th element.
     pub(super) fn zero_in_loop(&mut self, array: ExprId, length: u32, start: ExprId, stride: u32) {
-        let precision = if length.saturating_add(stride) < 1024 { Precision::Medium } else { self.highest_precision() };
-        let module = &mut *self.module;
-        let counter = module.add_local("i", Type::INT, Some(precision));
-        module[counter].initializer = Some(start);
-        let init = module.stmts.add_list([Stmt::generated(StmtKind::Declare(counter))]);
-        let [compared, stepped, index] = [(); 3].map(|()| module.mention(counter));
-        let end = module.int(length as i32);
-        let condition = Some(module.operate(compared, BinaryOp::Less, end));
-        let step = Some(if stride == 1 {
-            module.unary(UnaryOp::PreIncrement, stepped, Span::NONE)
-        } else {
-            let stride = module.int(stride as i32);
-            module.assign(Some(BinaryOp::Add), stepped, stride, Span::NONE)
+        self.count(start, length, stride, |cx, counter| {
+            let index = cx.module.mention(counter);
+            let element = cx.module.index(array, index, Span::NONE);
+            cx.zero(element);
         });
-        let element = module.index(array, index, Span::NONE);
-        let body = self.stmts(|cx| cx.zero(element));
-        self.emit_kind(StmtKind::Loop(Loop { kind: LoopKind::For, init, condition, step, body, hint: None }));
     }
 
     /// A built-in member that the shader never uses may not exist, and is left alone.
     fn zero_fields(&mut self, owner: ExprId) {
         for (index, field) in self.module.types.fields_of(self.module[owner].ty).ids().enumerate() {
-            if self.module[field].builtin.is_none() || self.module[field].usage.contains(Usage::USED) {
-                let owner = self.module.duplicate(owner);
-                let field = self.module.field(owner, index as u32, Span::NONE);
-                self.zero(field);
+            let Field { builtin, usage, ty, .. } = self.module[field];
+            if builtin.is_some() && !usage.contains(Usage::USED) {
+                continue;
+            }
+            let owner = self.module.duplicate(owner);
+            let field = self.module.field(owner, index as u32, Span::NONE);
+            match self.module.types.as_array(ty).filter(|_| builtin.is_some()) {
+                Some(array) => self.zero_each_element(field, array.length.fixed().unwrap_or(0)),
+                None => self.zero(field),
             }
         }
     }
@@ -129,15 +115,5 @@ impl Lowering<'_> {
         self.define_helper(function, |cx| cx.zero_fields(value));
         self.scratch.zeroing_functions.insert(ty, function);
         function
-    }
-
-    fn spend_statement(&mut self) -> bool {
-        let limit = self.config.limits.output_bytes;
-        self.scratch.zeroing_stmts += 1;
-        if self.scratch.zeroing_stmts > limit / BYTES_PER_STATEMENT && !self.has_failed() {
-            let message = format!("zeroing the variables takes too much code for {limit} bytes (limit `output_bytes`)");
-            self.refuse(Code::LimitExceeded, Place::Nowhere, message);
-        }
-        !self.has_failed()
     }
 }

@@ -1,0 +1,210 @@
+//! Structures, variables, blocks and functions.
+
+use super::Writer;
+use super::expressions::ASSIGNMENT;
+use super::qualifiers::LayoutList;
+use crate::arena::Id;
+use crate::ir::{Field, FunctionId, Layout, QualifierFlags, Qualifiers, Storage, StructKind, Usage, VariableId};
+use crate::lang::{BuiltinVariable, Name, Stage, Type};
+use hashbrown::HashMap;
+
+impl Writer<'_> {
+    pub(super) fn structures(&mut self) {
+        let module = self.module;
+        let mut first_variables = HashMap::new();
+        if module.types.structs().any(|(_, definition)| definition.name == Name::EMPTY) {
+            let interface = module.globals.iter().map(|&id| &module[id]).filter(|it| it.storage().is_interface());
+            first_variables.extend(interface.rev().map(|it| (module.types.innermost(it.ty), it.name)));
+        }
+        for (id, definition) in module.types.structs() {
+            if matches!(definition.kind, StructKind::Global | StructKind::Local) && !self.is_full() {
+                let ty = Type::from_struct(id);
+                self.text.push("\nstruct ");
+                self.declare_struct(id, first_variables.get(&ty).copied().filter(|_| definition.name == Name::EMPTY));
+                self.fields(ty, &Qualifiers::default());
+                self.text.push(";\n");
+            }
+        }
+    }
+
+    /// The braces of a structure or block, and what stands between them.
+    fn fields(&mut self, owner: Type, outer: &Qualifiers) {
+        self.text.push(" {\n");
+        for field in self.module.types.fields_of(owner).ids() {
+            if !self.is_full() {
+                self.field(owner, field, outer);
+            }
+        }
+        self.text.push("}");
+    }
+
+    fn field(&mut self, owner: Type, id: Id<Field>, outer: &Qualifiers) {
+        let Field { ty, qualifiers, .. } = self.module[id];
+        self.text.indent(1);
+        self.layout(&Layout { packing: None, binding: None, ..qualifiers.layout }, outer.layout.matrix_order);
+        let (flags, memory) = (qualifiers.flags - outer.flags, qualifiers.memory - outer.memory);
+        self.qualifiers(&Qualifiers { flags, memory, ..qualifiers });
+        self.precision(qualifiers.precision);
+        self.type_name(ty);
+        self.text.push(" ");
+        self.declare_field(owner, id);
+        self.dimensions(ty);
+        self.text.push(";\n");
+    }
+
+    pub(super) fn globals(&mut self) {
+        for &id in &self.module.globals {
+            let variable = &self.module[id];
+            let is_builtin = variable.builtin.is_some()
+                || variable.usage.contains(Usage::VERBATIM) && self.module.name(variable.name).starts_with("gl_");
+            match (self.module.types.is_block(variable.ty), is_builtin) {
+                _ if self.is_full() => return,
+                (true, true) if !variable.usage.contains(Usage::REDECLARED) => {}
+                (true, _) => self.block(id),
+                (false, true) => self.builtin_variable(id),
+                (false, false) => self.global(id),
+            }
+        }
+    }
+
+    fn global(&mut self, id: VariableId) {
+        let mut qualifiers = self.module[id].qualifiers;
+        // Older versions take no `invariant` beside a layout.
+        let has_layout = qualifiers.layout != Layout::default() && self.layout(&qualifiers.layout, None);
+        let later = if has_layout { qualifiers.flags & QualifierFlags::INVARIANT } else { QualifierFlags::empty() };
+        qualifiers.flags -= later;
+        self.variable(id, &qualifiers);
+        self.text.push(";\n");
+        self.requalify(id, later);
+    }
+
+    fn requalify(&mut self, id: VariableId, flags: QualifierFlags) {
+        for (flag, word) in [(QualifierFlags::INVARIANT, "invariant"), (QualifierFlags::PRECISE, "precise")] {
+            if flags.contains(flag) {
+                self.text.word(word);
+                self.variable_name(id);
+                self.text.push(";\n");
+            }
+        }
+    }
+
+    fn builtin_variable(&mut self, id: VariableId) {
+        use BuiltinVariable::*;
+        let variable = &self.module[id];
+        let depth = self.module.layout.depth.filter(|_| matches!(variable.builtin, Some(FragDepth | FragDepthEXT)));
+        if variable.usage.contains(Usage::REDECLARED) {
+            let mut list = LayoutList::new(&mut self.text);
+            list.word(depth.map(|it| it.spelling()));
+            list.word(variable.qualifiers.layout.noncoherent.then_some("noncoherent"));
+            list.finish();
+            let is_fetched = matches!(
+                variable.builtin,
+                Some(LastFragData | LastFragColorARM | LastFragDepthARM | LastFragStencilARM)
+            );
+            let is_bare = !self.dialect.is_modern() && variable.builtin != Some(ClipDistance);
+            let storage = if is_fetched || is_bare { Storage::Global } else { variable.storage() };
+            self.storage(storage);
+            self.precision(variable.qualifiers.precision);
+            self.type_name(variable.ty);
+            self.text.push(" ");
+            self.variable_name(id);
+            match variable.builtin {
+                // The driver's count may differ from the one that the caller gave.
+                Some(LastFragData) => self.text.push("[gl_MaxDrawBuffers]"),
+                _ => self.dimensions(variable.ty),
+            }
+            self.text.push(";\n");
+        }
+        self.requalify(id, variable.qualifiers.flags);
+    }
+
+    fn block(&mut self, id: VariableId) {
+        let variable = &self.module[id];
+        let owner = self.module.types.innermost(variable.ty);
+        // What else a block says, its members say for it.
+        let flags = variable.qualifiers.flags & QualifierFlags::PATCH;
+        let outer = Qualifiers { flags, interpolation: None, sampling: None, ..variable.qualifiers };
+        self.layout(&outer.layout, None);
+        self.qualifiers(&outer);
+        self.storage(outer.storage);
+        owner.as_struct().inspect(|&definition| self.declare_struct(definition, None));
+        self.fields(owner, &outer);
+        if variable.name != Name::EMPTY {
+            self.text.push(" ");
+            self.declarator(id);
+        }
+        self.text.push(";\n");
+    }
+
+    /// A declaration without its layout and its semicolon.
+    #[inline]
+    pub(super) fn variable(&mut self, id: VariableId, qualifiers: &Qualifiers) {
+        let variable = &self.module[id];
+        self.qualifiers(qualifiers);
+        self.storage(qualifiers.storage);
+        self.precision(qualifiers.precision);
+        self.type_name(variable.ty);
+        if variable.name == Name::EMPTY {
+            return self.dimensions(variable.ty);
+        }
+        self.text.push(" ");
+        self.declarator(id);
+        if let Some(value) = variable.initializer {
+            self.text.push(" = ");
+            self.expr(value, ASSIGNMENT);
+        }
+    }
+
+    #[inline]
+    fn declarator(&mut self, id: VariableId) {
+        self.declare_variable(id);
+        let variable = &self.module[id];
+        let Some(array) = self.module.types.as_array(variable.ty) else { return };
+        let is_tessellation = matches!(self.module.stage, Stage::TessControl | Stage::TessEvaluation);
+        if is_tessellation && variable.storage() == Storage::Input && !self.module.is_per_patch(id) {
+            // Its length is the driver's `gl_MaxPatchVertices`.
+            self.text.push("[]");
+            self.dimensions(array.element);
+        } else {
+            self.dimensions(variable.ty);
+        }
+    }
+
+    pub(super) fn function(&mut self, id: FunctionId) {
+        if !self.is_full() {
+            self.signature(id);
+            self.braces(self.module[id].body.unwrap_or_default());
+            self.text.push("\n");
+        }
+    }
+
+    /// A function whose body is text. It stands before every global, so no name of the shader can hide what it calls.
+    pub(super) fn stand_in(&mut self, id: FunctionId, body: &str) {
+        self.signature(id);
+        self.text.push("{\n");
+        for line in body.lines() {
+            self.text.indent(1);
+            self.text.push(line);
+            self.text.push("\n");
+        }
+        self.text.push("}\n");
+    }
+
+    fn signature(&mut self, id: FunctionId) {
+        let function = &self.module[id];
+        self.text.push("\n");
+        self.precision(function.result_precision);
+        self.type_name(function.result);
+        self.dimensions(function.result);
+        self.text.push(" ");
+        self.declare_function(id);
+        self.text.push("(");
+        for (position, parameter) in function.parameters.ids().enumerate() {
+            if position > 0 {
+                self.text.push(", ");
+            }
+            self.variable(parameter, &self.module[parameter].qualifiers);
+        }
+        self.text.push(") ");
+    }
+}

@@ -1,0 +1,78 @@
+//! Values. A float is the shortest text that reads back to the same bits.
+
+use super::Writer;
+use super::expressions::{ASSIGNMENT, PREFIX};
+use crate::arena::Id;
+use crate::ir::Bits;
+use crate::lang::{Numeric, Scalar, Type, YuvStandard};
+use crate::lower::Dialect;
+
+impl Writer<'_> {
+    pub(super) fn literal(&mut self, ty: Type, value: Id<Bits>, floor: u8) {
+        let Some(shape) = ty.as_numeric() else {
+            let standard = self.module.constants.get(value, 1)[0];
+            return self.text.push(YuvStandard::ALL[standard.0 as usize].spelling());
+        };
+        let scalars = self.module.constants.get(value, shape.components() as u32);
+        if shape.is_scalar() {
+            return self.scalar(shape.scalar, scalars[0], floor);
+        }
+        self.type_name(ty);
+        self.text.push("(");
+        self.scalar(shape.scalar, scalars[0], ASSIGNMENT);
+        if !is_made_of_first(shape, scalars) {
+            for &bits in &scalars[1..] {
+                self.text.push(", ");
+                self.scalar(shape.scalar, bits, ASSIGNMENT);
+            }
+        }
+        self.text.push(")");
+    }
+
+    fn scalar(&mut self, scalar: Scalar, bits: Bits, floor: u8) {
+        let has_sign = scalar != Scalar::Uint && bits.int() < 0;
+        self.enclose(has_sign && PREFIX < floor, |writer| match scalar {
+            Scalar::Float => writer.float(bits.float()),
+            // Its digits alone do not fit into an `int`.
+            Scalar::Int if bits.int() == i32::MIN => writer.text.push("(-2147483647 - 1)"),
+            Scalar::Int => writer.text.number(bits.int()),
+            Scalar::Uint => {
+                writer.text.number(bits.0);
+                writer.text.push("u");
+            }
+            Scalar::Bool => writer.text.push(if bits.bool() { "true" } else { "false" }),
+        });
+    }
+
+    #[inline]
+    fn float(&mut self, value: f32) {
+        match value.to_bits() {
+            0 => self.text.push("0.0"),
+            _ if value == 1.0 => self.text.push("1.0"),
+            _ if value.is_finite() => self.text.push(zmij::Buffer::new().format_finite(value)),
+            _ => self.not_finite(value),
+        }
+    }
+
+    #[cold]
+    fn not_finite(&mut self, value: f32) {
+        if !self.dialect.is_modern() {
+            return self.float(if value.is_nan() { 0.0 } else { f32::MAX.copysign(value) });
+        }
+        if matches!(self.dialect, Dialect::Desktop(..330)) {
+            self.text.push("(");
+            self.float(if value.is_nan() { 0.0 } else { value.signum() });
+            return self.text.push(" / 0.0)");
+        }
+        self.text.push(&format!("uintBitsToFloat({:#010X}u)", value.to_bits()));
+    }
+}
+
+/// Whether a constructor makes all of it from its first scalar.
+fn is_made_of_first(shape: Numeric, scalars: &[Bits]) -> bool {
+    if !shape.is_matrix() {
+        return scalars.iter().all(|&bits| bits == scalars[0]);
+    }
+    let rows = usize::from(shape.rows);
+    (0..).zip(scalars).all(|(at, &bits)| bits == if at / rows == at % rows { scalars[0] } else { Bits(0) })
+}

@@ -1,0 +1,3 @@
+//! The back ends. They write what `lower` has prepared, and decide nothing that a pass could.
+
+pub mod glsl;

@@ -1,0 +1,31 @@
+//! Built-in variables that the target has under another name, or not at all.
+
+use crate::ir::{Storage, Usage};
+use crate::lang::{BuiltinVariable, Version};
+use crate::lower::context::Lowering;
+use crate::lower::header::Dialect;
+
+/// Renames the built-in variables that the target spells otherwise, and drops what only ESSL can say about them.
+pub fn adapt_builtin_variables(cx: &mut Lowering) {
+    use BuiltinVariable::*;
+    if cx.header.dialect == Dialect::Es(Version::Es100) {
+        return;
+    }
+    let (module, is_desktop) = (&mut *cx.module, !cx.header.dialect.is_es());
+    for position in 0..module.globals.len() {
+        let id = module.globals[position];
+        match module[id].builtin {
+            Some(FragDepthEXT) => module[id].name = FragDepth.name(),
+            Some(builtin @ (DrawID | BaseVertex | BaseInstance)) if is_desktop => {
+                module[id].name = module.names.add(&format!("{}ARB", builtin.spelling()));
+            }
+            // A hint for tiled GPUs. The shader may read it back.
+            Some(BoundingBox | BoundingBoxEXT | BoundingBoxOES) if is_desktop => {
+                module.demote(id, "boundingBox", Storage::Global);
+            }
+            Some(Position | PointSize) if is_desktop => module[id].usage -= Usage::REDECLARED,
+            Some(FragDepth) if is_desktop && module.layout.depth.is_none() => module[id].usage -= Usage::REDECLARED,
+            _ => {}
+        }
+    }
+}

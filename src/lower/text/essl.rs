@@ -1,0 +1,60 @@
+//! The version and the `#extension` lines of ESSL output.
+
+use crate::config::Target;
+use crate::diagnostic::{Code, Place};
+use crate::lang::{Behavior, Extension, Extensions, Version};
+use crate::lower::context::Lowering;
+use crate::lower::header::Dialect;
+
+/// Extensions of which nothing is left in the IR.
+const RESOLVED: Extensions = Extensions::of(&[
+    Extension::EXT_control_flow_attributes,
+    Extension::EXT_shader_implicit_conversions,
+    Extension::EXT_shader_non_constant_global_initializers,
+]);
+
+/// Sets the version, and asks for the extensions that the shader uses, and for no other.
+pub fn choose_essl(cx: &mut Lowering) {
+    let source = cx.module.version;
+    if cx.config.target == Target::Essl300 && source > Version::Es300 {
+        let message = format!("{source} cannot be written as ESSL 3.00");
+        cx.refuse(Code::TargetLacksFeature, Place::Nowhere, message).help("the target `essl` keeps the version");
+        return;
+    }
+    let version = cx.config.essl_version(source);
+    cx.header.dialect = Dialect::Es(version);
+    let notes = &cx.module.notes;
+    for used in (notes.used_extensions - RESOLVED).iter() {
+        let Some(extension) = in_version(used, source, version) else { continue };
+        match as_enabled(extension, notes.enabled_extensions) {
+            // WebGL's name for what drivers know by another.
+            webgl @ Extension::ANGLE_clip_cull_distance => {
+                let driver = Extension::EXT_clip_cull_distance.spelling();
+                cx.header.add_directive(driver, Behavior::Enable, Some(webgl.spelling()));
+            }
+            other => cx.header.add_directive(other.spelling(), Behavior::Enable, None),
+        }
+    }
+}
+
+/// What is left to ask for in `version`, for an extension that a shader of the version `source` uses.
+fn in_version(extension: Extension, source: Version, version: Version) -> Option<Extension> {
+    use Extension::*;
+    let is_lifted = source == Version::Es100 && version > source;
+    match extension {
+        OES_EGL_image_external | NV_EGL_stream_consumer_external if is_lifted => Some(OES_EGL_image_external_essl3),
+        OES_texture_3D if version > Version::Es100 => None,
+        ANGLE_texture_multisample if version > Version::Es300 => None,
+        _ => extension.versions().contains(&version).then_some(extension),
+    }
+}
+
+/// A context that offers an extension may hide those that it implies.
+fn as_enabled(extension: Extension, enabled: Extensions) -> Extension {
+    let wider = match extension {
+        Extension::OVR_multiview => Extension::OVR_multiview2,
+        Extension::APPLE_clip_distance => Extension::EXT_clip_cull_distance,
+        _ => extension,
+    };
+    if enabled.contains(wider) { wider } else { extension }
+}

@@ -1,0 +1,129 @@
+//! The fragment outputs of ESSL 1.00.
+
+use crate::ir::{ExprId, ExprKind, Length, Module, Storage, Usage, Variable, VariableId};
+use crate::lang::{BuiltinVariable, Extension, Name, Resource, Stage, Type, Version};
+use crate::lower::context::Lowering;
+use crate::lower::header::Dialect;
+use crate::lower::reach::written_exprs;
+
+/// Copies `gl_FragColor` to every draw buffer, in a shader that enables `EXT_draw_buffers`.
+///
+/// Why: the extension promises that, and a declared output reaches only one buffer. Dual-source blending has only one.
+pub fn broadcast_frag_color(cx: &mut Lowering) {
+    let count = cx.config.resources.count(Resource::MaxDrawBuffers);
+    if !cx.module.notes.enabled_extensions.contains(Extension::EXT_draw_buffers) || count < 2 {
+        return;
+    }
+    let Some(color) = cx.module.builtin_variable(BuiltinVariable::FragColor) else { return };
+    let is_dual = cx.module.builtin_variable(BuiltinVariable::SecondaryFragColorEXT).is_some();
+    if is_dual || !cx.module[color].usage.contains(Usage::USED) {
+        return;
+    }
+    let module = &mut *cx.module;
+    let (ty, builtin) = (module.types.array_of(Type::VEC4, Length::Fixed(count)), BuiltinVariable::FragData);
+    module.globals.retain(|&global| global != color);
+    let data = module.add_global(Variable { name: builtin.name(), ty, builtin: Some(builtin), ..module[color] });
+    module.replace_mentions(color, |module| element(module, data, 0));
+    module.notes.used_extensions |= Extension::EXT_draw_buffers.into();
+    cx.end_main_with(|cx| {
+        for buffer in 1..count {
+            let (target, first) = (element(cx.module, data, buffer), element(cx.module, data, 0));
+            cx.emit_store(target, first);
+        }
+    });
+}
+
+/// The element of an array, or a variable that is no array.
+fn element(module: &mut Module, variable: VariableId, position: u32) -> ExprId {
+    let whole = module.mention(variable);
+    if module[whole].ty.is_array() { module.element(whole, position) } else { whole }
+}
+
+/// Each built-in output, its name in desktop GLSL, the hint for its name in ESSL, and the blend input that it feeds.
+const OUTPUTS: [(BuiltinVariable, Name, &str, Option<u8>); 4] = [
+    (BuiltinVariable::FragColor, Name::WEBGL_FRAGCOLOR, "fragColor", None),
+    (BuiltinVariable::FragData, Name::WEBGL_FRAGDATA, "fragData", None),
+    (BuiltinVariable::SecondaryFragColorEXT, Name::WEBGL_SECONDARYFRAGCOLOR, "secondaryFragColor", Some(1)),
+    (BuiltinVariable::SecondaryFragDataEXT, Name::WEBGL_SECONDARYFRAGDATA, "secondaryFragData", Some(1)),
+];
+
+/// Turns `gl_FragColor` and its kin into declared outputs, in the versions that have no others.
+pub fn declare_fragment_outputs(cx: &mut Lowering) {
+    let dialect = cx.header.dialect;
+    if cx.module.version != Version::Es100 || cx.module.stage != Stage::Fragment || !dialect.is_modern() {
+        return;
+    }
+    let mut primary = None;
+    for (builtin, name, hint, index) in OUTPUTS {
+        let Some(mut output) = cx.module.builtin_variable(builtin) else { continue };
+        if !cx.module[output].usage.contains(Usage::USED) {
+            cx.module.globals.retain(|&global| global != output);
+            continue;
+        }
+        cx.module.demote(output, hint, Storage::Output);
+        if cx.module[output].ty.is_array() {
+            output = fit_array(cx, output);
+        }
+        let variable = &mut cx.module[output];
+        if !dialect.is_es() {
+            (variable.name, variable.usage) = (name, Usage::VERBATIM | Usage::USED);
+        }
+        // Before that, the embedder binds them by name.
+        if !matches!(dialect, Dialect::Desktop(..330)) {
+            (variable.qualifiers.layout.location, variable.qualifiers.layout.index) = (Some(0), index);
+        }
+        primary = primary.or(index.is_none().then_some(output));
+    }
+    if let Some(last) = cx.module.builtin_variable(BuiltinVariable::LastFragData) {
+        fetch_last_data(cx, last, primary);
+    }
+}
+
+/// Cuts the array down to the elements that the shader names. ESSL 3.00 takes only constant indices into outputs, so
+/// there an array that is used otherwise becomes a global, which is copied to the output that this returns.
+fn fit_array(cx: &mut Lowering, array: VariableId) -> VariableId {
+    let module = &mut *cx.module;
+    let is_array = |kind| matches!(kind, ExprKind::Variable(variable) if variable == array);
+    let position = |kind| match kind {
+        ExprKind::Index { base, index } if is_array(module[base].kind) => module.integer_value(index),
+        _ => None,
+    };
+    let mentions = written_exprs(module, |expr| is_array(expr.kind));
+    let elements = written_exprs(module, |expr| position(expr.kind).is_some());
+    if mentions.len() == elements.len() {
+        let last = elements.iter().filter_map(|&element| position(module[element].kind)).max().unwrap_or(0);
+        module[array].ty = module.types.array_of(Type::VEC4, Length::Fixed(last as u32 + 1));
+        return array;
+    }
+    if !cx.header.dialect.is_es() {
+        return array;
+    }
+    let output = module.add_global(module[array]);
+    module[array].qualifiers.storage = Storage::Global;
+    cx.end_main_with(|cx| copy_elements(cx, output, array));
+    output
+}
+
+/// `gl_LastFragData` keeps its value when the shader writes its outputs, and an `inout` output does not.
+fn fetch_last_data(cx: &mut Lowering, last: VariableId, output: Option<VariableId>) {
+    let output = output.unwrap_or_else(|| {
+        let precision = cx.module[last].qualifiers.precision;
+        let output = cx.module.draft_variable("fragColor", Type::VEC4, Storage::Output, precision);
+        cx.module.add_global(output)
+    });
+    cx.module[output].qualifiers.storage = Storage::InputOutput;
+    cx.module[output].qualifiers.layout.noncoherent = cx.module[last].qualifiers.layout.noncoherent;
+    cx.module.demote(last, "lastFragData", Storage::Global);
+    cx.start_main_with(|cx| {
+        cx.zero_variable(last);
+        copy_elements(cx, last, output);
+    });
+}
+
+fn copy_elements(cx: &mut Lowering, target: VariableId, source: VariableId) {
+    let [targets, sources] = [target, source].map(|variable| cx.module.types.element_count(cx.module[variable].ty));
+    for position in 0..targets.min(sources) {
+        let (target, value) = (element(cx.module, target, position), element(cx.module, source, position));
+        cx.emit_store(target, value);
+    }
+}

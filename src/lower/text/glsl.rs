@@ -1,0 +1,43 @@
+//! The version and the `#extension` lines of desktop GLSL.
+
+use super::needs::{self, Need};
+use crate::config::Target;
+use crate::diagnostic::Code;
+use crate::lang::Behavior;
+use crate::lower::context::Lowering;
+use crate::lower::header::Dialect;
+use crate::source::Span;
+
+const OLDEST: u32 = 110;
+
+/// Sets the version, and asks for the extensions that bring what it lacks. If none does, it refuses the shader.
+pub fn choose_glsl(cx: &mut Lowering) {
+    let needs = needs::of(cx.module);
+    let version = match cx.config.target {
+        Target::GlslCore(version) => version.number(),
+        _ => needs.iter().filter_map(|(need, _)| need.lowest_version()).fold(OLDEST, u32::max),
+    };
+    let version = version.max(cx.neighbours.glsl_version);
+    cx.header.dialect = Dialect::Desktop(version);
+    for (need, span) in needs.into_iter().filter(|(need, _)| need.core.is_none_or(|core| core > version)) {
+        match need.extension {
+            Some((name, from)) if from <= version => cx.header.add_directive(name, Behavior::Require, None),
+            _ => refuse(cx, need, span, version),
+        }
+    }
+}
+
+fn refuse(cx: &mut Lowering, need: Need, span: Span, version: u32) {
+    let spelled = |version: u32| format!("GLSL {}.{:02}", version / 100, version % 100);
+    let (what, asked) = (need.what, spelled(version));
+    match need.extension.map(|(_, from)| from).or(need.core) {
+        Some(lowest) => {
+            let message = format!("{what} needs {}, and the target is {asked}", spelled(lowest));
+            let help = format!("choose `glsl{lowest}` or later, or `glsl` for the lowest that holds the shader");
+            cx.refuse(Code::TargetLacksFeature, span, message).help(help);
+        }
+        None => {
+            cx.refuse(Code::TargetLacksFeature, span, format!("no version of desktop GLSL has {what}"));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! `invariant` and `centroid`, on whose matching between stages the versions disagree.
+
+use crate::ir::{Module, QualifierFlags, Qualifiers, Storage, VariableId};
+use crate::lang::{BuiltinVariable, Sampling, Stage, Version};
+use crate::lower::context::Lowering;
+use crate::lower::header::Dialect;
+
+/// Leaves `invariant` and `centroid` where the target wants them, so that what links as ESSL links there too.
+///
+/// ESSL 1.00, and GLSL up to 4.10, want them on both ends of a varying. ESSL 3.00 bars `invariant` on inputs.
+pub fn settle_invariance(cx: &mut Lowering) {
+    let (dialect, options) = (cx.header.dialect, &cx.config.options);
+    let module = &mut *cx.module;
+    if module.layout.invariant_all && (options.flatten_invariant_all || !matches!(dialect, Dialect::Desktop(..130))) {
+        flatten_pragma(module);
+    }
+    let is_new_source = module.version > Version::Es100;
+    let ends_must_match = matches!(dialect, Dialect::Es(Version::Es100) | Dialect::Desktop(..420));
+    let removes = options.remove_invariant_and_centroid && is_new_source;
+    for position in 0..module.globals.len() {
+        let id = module.globals[position];
+        let (storage, is_builtin) = (module[id].storage(), module[id].builtin.is_some());
+        if storage != Storage::Input && !storage.is_output() {
+            continue;
+        }
+        if ends_must_match && is_new_source && !is_builtin {
+            match_partner(module, id, cx.neighbours.partners.as_deref().filter(|_| !removes));
+        }
+        let may_be_invariant = match (storage, module.stage) {
+            (Storage::Input, _) if is_builtin => dialect == Dialect::Es(Version::Es100),
+            (Storage::Input, _) => ends_must_match,
+            (_, Stage::Fragment) => dialect.is_es(),
+            (_, stage) => !(removes && stage == Stage::Vertex),
+        };
+        if !may_be_invariant {
+            set_invariant(module, id, false);
+        }
+        if removes && ends_must_match {
+            module[id].qualifiers.sampling.take_if(|sampling| *sampling == Sampling::Centroid);
+        }
+    }
+}
+
+/// Drivers disagree on what the pragma covers.
+fn flatten_pragma(module: &mut Module) {
+    module.layout.invariant_all = false;
+    for position in 0..module.globals.len() {
+        let id = module.globals[position];
+        let is_covered = can_be_invariant(module[id].builtin) || module.types.is_block(module[id].ty);
+        if module[id].storage() == Storage::Output && module.stage != Stage::Fragment && is_covered {
+            set_invariant(module, id, true);
+        }
+    }
+}
+
+fn can_be_invariant(builtin: Option<BuiltinVariable>) -> bool {
+    matches!(builtin, None | Some(BuiltinVariable::Position | BuiltinVariable::PointSize))
+}
+
+/// The output decides about `invariant`, and the input about `centroid`. Where the other end is unknown, an output
+/// gives up `invariant`, which its input cannot have.
+fn match_partner(module: &mut Module, id: VariableId, partners: Option<&[(VariableId, Qualifiers)]>) {
+    let Some(partners) = partners.filter(|_| !module.types.is_block(module[id].ty)) else {
+        return set_invariant(module, id, false);
+    };
+    let Some((_, partner)) = partners.iter().find(|(own, _)| *own == id) else { return };
+    match module[id].storage() {
+        Storage::Input => set_invariant(module, id, partner.is_invariant()),
+        _ => module[id].qualifiers.sampling = partner.sampling,
+    }
+}
+
+fn set_invariant(module: &mut Module, id: VariableId, is_invariant: bool) {
+    let is_block = module.types.is_block(module[id].ty);
+    let members = module.types.fields_of(module.types.innermost(module[id].ty));
+    module[id].qualifiers.flags.set(QualifierFlags::INVARIANT, is_invariant && !is_block);
+    for member in module[members].iter_mut().filter(|member| is_block && can_be_invariant(member.builtin)) {
+        member.qualifiers.flags.set(QualifierFlags::INVARIANT, is_invariant);
+    }
+}
