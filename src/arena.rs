@@ -203,6 +203,15 @@ impl<K: Clone, V: Clone> Reuse for hashbrown::HashMap<K, V> {
     }
 }
 
+impl<T: Clone> Reuse for hashbrown::HashSet<T> {
+    fn reset(&mut self) {
+        self.clear();
+    }
+    fn copy_from(&mut self, other: &Self) {
+        self.clone_from(other);
+    }
+}
+
 /// Implements [`Reuse`] field by field: `storage` keeps its capacity, and `values` are plain data.
 /// The pattern in `reset` makes a forgotten field a compile error.
 macro_rules! reusable {

@@ -1,8 +1,24 @@
-//! A GLSL ES validator and translator.
+//! A GLSL ES validator and translator: the browser's verdict on a shader, its reflection, and safe code for a driver.
+//!
+//! Build a [`Compiler`] once, and use it for every shader.
+//!
+//! ```
+//! use chamfer::{Compiler, Spec, Stage};
+//!
+//! let mut compiler = Compiler::new(Spec::WebGl);
+//! let shader = compiler.check(Stage::Vertex, "void main() { gl_PointSize = 1; }");
+//! assert!(!shader.is_valid());
+//! assert_eq!(shader.info_log(), "ERROR: 0:1: '1' : expected `float`, found `int`\n");
+//! ```
+//!
+//! The library has no `unsafe` and no global state, and touches no file, clock or environment.
 
 #![forbid(unsafe_code)]
 
 mod arena;
+pub mod ast;
+mod check;
+mod compiler;
 mod config;
 mod diagnostic;
 mod emit;
@@ -11,16 +27,20 @@ mod lang;
 mod link;
 mod lower;
 mod naming;
+mod preprocess;
 pub mod reflect;
 mod shader;
 mod source;
+mod syntax;
 
+pub use compiler::{Compiler, Preprocessed};
 pub use config::{
     ChoiceInfo, Config, FragmentSync, GlslVersion, NameHash, OptionInfo, Options, PixelLocalStorage, Target,
     VulkanVersion,
 };
-pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity};
+pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity, Style};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
 pub use link::{ActiveBlock, Program};
-pub use shader::Shader;
+pub use preprocess::declared_version;
+pub use shader::{Shader, render};
 pub use source::Location;

@@ -1,6 +1,6 @@
 //! A checked shader: its text, its IR and its diagnostics. Depends on `ir`, `diagnostic` and `source`.
 
-use crate::diagnostic::{self, Diagnostic, Diagnostics};
+use crate::diagnostic::{self, Diagnostic, Diagnostics, Style};
 use crate::ir::Module;
 use crate::lang::{Stage, Version};
 use crate::source::Source;
@@ -71,4 +71,21 @@ impl fmt::Debug for Shader {
         let mut fields = formatter.debug_struct("Shader");
         fields.field("stage", &self.stage()).field("diagnostics", &self.diagnostics()).finish_non_exhaustive()
     }
+}
+
+/// Diagnostics as a terminal shows them, with the source lines that they point at.
+///
+/// `shaders` are the shaders that they are about, each with the name to call it by. Text that would steer a terminal is
+/// replaced.
+///
+/// ```
+/// use chamfer::{Compiler, Spec, Stage, Style};
+///
+/// let shader = Compiler::new(Spec::WebGl).check(Stage::Vertex, "void main() { x; }");
+/// let text = chamfer::render(shader.diagnostics(), &[("a.vert", &shader)], Style::Plain);
+/// assert!(text.starts_with("error[E0301]: undeclared identifier `x`"));
+/// assert!(text.contains("a.vert:1:15"));
+/// ```
+pub fn render(diagnostics: &[Diagnostic], shaders: &[(&str, &Shader)], style: Style) -> String {
+    diagnostic::render(diagnostics, shaders.iter().map(|(name, shader)| (*name, &shader.source().map)), style)
 }

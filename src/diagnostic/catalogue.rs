@@ -649,6 +649,13 @@ catalogue! {
     /// ```
     E0704 StructNesting,
 
+    /// Browsers refuse a `for` or `while` loop whose condition is always true, unless it holds a `break` or a `return`.
+    ///
+    /// ```glsl
+    /// void main() { while (true) {} }
+    /// ```
+    E0705 EndlessLoop,
+
     // Limits
 
     /// The shader or program needs more of something than the context has. The message names the resource.

@@ -7,12 +7,14 @@ mod log;
 mod render;
 mod report;
 mod suggest;
+mod unavailable;
 
 pub use catalogue::Code;
 pub use log::info_log;
-pub use render::{Files, to_codespan};
+pub use render::{Style, render};
 pub use report::{Diagnostics, Place, Report};
 pub use suggest::{closest, one_of};
+pub use unavailable::Unavailable;
 
 use crate::lang::words;
 use crate::source::{Location, LogPosition};

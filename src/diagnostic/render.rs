@@ -1,17 +1,42 @@
-//! Diagnostics and their files, as codespan-reporting takes them.
+//! Diagnostics for a terminal, through codespan-reporting.
 
 use super::{Diagnostic, Severity};
 use crate::lang::Stage;
 use crate::source::{Location, SourceMap};
 use codespan_reporting::diagnostic as codespan;
 use codespan_reporting::files::{self, Error};
+use codespan_reporting::term::{self, termcolor::Buffer};
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// A file among those of a program's shaders.
-pub type FileId = (Stage, usize);
+/// How rendered diagnostics look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Only text.
+    Plain,
+    /// With ANSI colours.
+    Colored,
+}
 
-pub fn to_codespan(diagnostic: &Diagnostic) -> codespan::Diagnostic<FileId> {
+/// A file among those of a program's shaders.
+type FileId = (Stage, usize);
+
+pub fn render<'a>(
+    diagnostics: &[Diagnostic],
+    shaders: impl IntoIterator<Item = (&'a str, &'a SourceMap)>,
+    style: Style,
+) -> String {
+    let (files, config) = (Files::new(shaders), term::Config::default());
+    let mut buffer = if style == Style::Colored { Buffer::ansi() } else { Buffer::no_color() };
+    for diagnostic in diagnostics {
+        let mut converted = to_codespan(diagnostic);
+        converted.labels.retain(|label| files.shader(label.file_id).is_ok_and(|it| it.holds(label)));
+        term::emit_to_write_style(&mut buffer, &config, &files, &converted).expect("every label lies in a file");
+    }
+    String::from_utf8_lossy(buffer.as_slice()).into_owned()
+}
+
+fn to_codespan(diagnostic: &Diagnostic) -> codespan::Diagnostic<FileId> {
     let severity = match diagnostic.severity {
         Severity::Error => codespan::Severity::Error,
         Severity::Warning => codespan::Severity::Warning,
@@ -28,7 +53,7 @@ pub fn to_codespan(diagnostic: &Diagnostic) -> codespan::Diagnostic<FileId> {
 }
 
 /// The files of some shaders, each under the name that its caller gave it.
-pub struct Files<'a> {
+struct Files<'a> {
     shaders: Vec<ShaderFiles<'a>>,
 }
 
@@ -38,8 +63,14 @@ struct ShaderFiles<'a> {
     texts: Vec<Cow<'a, str>>,
 }
 
+impl ShaderFiles<'_> {
+    fn holds(&self, label: &codespan::Label<FileId>) -> bool {
+        self.texts[label.file_id.1].get(label.range.clone()).is_some()
+    }
+}
+
 impl<'a> Files<'a> {
-    pub fn new(shaders: impl IntoIterator<Item = (&'a str, &'a SourceMap)>) -> Files<'a> {
+    fn new(shaders: impl IntoIterator<Item = (&'a str, &'a SourceMap)>) -> Files<'a> {
         let texts = |map: &'a SourceMap| (0..map.file_count()).filter_map(|file| map.file_text(file)).map(printable);
         let shaders = shaders.into_iter().map(|(name, map)| ShaderFiles { name, map, texts: texts(map).collect() });
         Files { shaders: shaders.collect() }

@@ -157,7 +157,12 @@ pub struct Report<'a> {
     source: &'a Source,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    /// A report that goes nowhere.
+    pub fn dropped(source: &'a Source) -> Report<'a> {
+        Report { diagnostic: None, source }
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         if let Some(diagnostic) = &mut self.diagnostic {
             diagnostic.help = Some(help.into());

@@ -83,6 +83,8 @@ bitflags::bitflags! {
 struct Summary {
     contents: Contents,
     scalars: u32,
+    leaves: u32,
+    locations: u32,
     depth: u16,
     struct_depth: u16,
 }
@@ -106,6 +108,8 @@ impl Types {
             let inner = self.summary(field.ty);
             summary.contents |= inner.contents;
             summary.scalars = summary.scalars.saturating_add(inner.scalars);
+            summary.leaves = summary.leaves.saturating_add(inner.leaves);
+            summary.locations = summary.locations.saturating_add(inner.locations);
             summary.depth = summary.depth.max(inner.depth.saturating_add(1));
             summary.struct_depth = summary.struct_depth.max(inner.struct_depth.saturating_add(1));
         }
@@ -119,7 +123,11 @@ impl Types {
         summary.contents |= Contents::ARRAY;
         summary.depth = summary.depth.saturating_add(1);
         match length {
-            Length::Fixed(count) => summary.scalars = summary.scalars.saturating_mul(count),
+            Length::Fixed(count) => {
+                for amount in [&mut summary.scalars, &mut summary.leaves, &mut summary.locations] {
+                    *amount = amount.saturating_mul(count);
+                }
+            }
             Length::Runtime | Length::Implicit => summary.contents |= Contents::UNSIZED,
         }
         let id = self.array_ids.entry((element, length)).or_insert_with(|| {
@@ -193,6 +201,16 @@ impl Types {
         self.summary(ty).scalars
     }
 
+    /// The number of values with a built-in type in it, which is how many locations a uniform takes. It saturates.
+    pub fn leaves(&self, ty: Type) -> u32 {
+        self.summary(ty).leaves
+    }
+
+    /// The number of scalars, vectors and matrix columns in it, which is how many locations a varying takes.
+    pub fn locations(&self, ty: Type) -> u32 {
+        self.summary(ty).locations
+    }
+
     /// Levels of arrays and structures.
     pub fn depth(&self, ty: Type) -> u32 {
         self.summary(ty).depth.into()
@@ -205,7 +223,7 @@ impl Types {
 
     #[inline]
     fn summary(&self, ty: Type) -> Summary {
-        let leaf = |contents, scalars| Summary { contents, scalars, ..Summary::default() };
+        let leaf = |contents, scalars| Summary { contents, scalars, leaves: 1, locations: 1, ..Summary::default() };
         match ty.kind() {
             TypeKind::Numeric(numeric) => {
                 let contents = match numeric.scalar {
@@ -214,7 +232,7 @@ impl Types {
                     Scalar::Int | Scalar::Uint => Contents::INTEGER,
                     Scalar::Bool => Contents::BOOL,
                 };
-                leaf(contents, numeric.components() as u32)
+                Summary { locations: numeric.columns.into(), ..leaf(contents, numeric.components() as u32) }
             }
             TypeKind::Texture(texture) => match texture.class {
                 TextureClass::Sampler => leaf(Contents::SAMPLER, 1),

@@ -81,6 +81,10 @@ impl Constants {
         &self.scalars[start.index()..][..count as usize]
     }
 
+    pub fn len(&self) -> usize {
+        self.scalars.len()
+    }
+
     pub fn is_over_budget(&self) -> bool {
         self.spent > self.budget.into()
     }

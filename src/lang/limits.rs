@@ -49,6 +49,8 @@ limits! {
     struct_fields = 16383,
     /// Scalars that constant folding computes or compares, in all.
     constant_scalars = 4 << 20,
+    /// Arguments that are compared with parameters in calls that no overload takes exactly, in all.
+    overload_comparisons = 4 << 20,
     /// Entries in a program's flattened reflection.
     reflected_variables = 1 << 16,
     /// Bytes of translated code for one shader.

@@ -98,6 +98,12 @@ impl Names {
         }
     }
 
+    /// Every reserved name has one.
+    #[inline]
+    pub fn has_underscore(&self, name: Name) -> bool {
+        self.get(name).as_bytes().contains(&b'_')
+    }
+
     /// One more than the highest index, fixed names included.
     pub fn count(&self) -> usize {
         Name::FIXED_COUNT + self.bounds.len()

@@ -158,6 +158,11 @@ impl SourceMap {
         Some(self.text(self.files.get(file)?.range))
     }
 
+    /// The line end that text added to the shader should have.
+    pub fn line_end(&self) -> &'static str {
+        if self.buffer.contains("\r\n") { "\r\n" } else { "\n" }
+    }
+
     pub fn same_file(&self, first: u32, second: u32) -> bool {
         self.file_at(self.original(first)) == self.file_at(self.original(second))
     }

@@ -107,6 +107,15 @@ impl Source {
         self.tokens_in(span).iter().all(|token| token.expansion.is_none())
     }
 
+    /// Where a line may be added before all declarations, if there is such a place, and the line end to give it.
+    pub fn line_of_first_token(&self) -> (Option<u32>, &'static str) {
+        let first = self.locate(Span::token(0));
+        let start = self.map.line_starts(first.file)[first.line - 1];
+        let text = self.map.file_text(first.file).unwrap_or_default();
+        let is_first_in_line = text[..first.bytes.start].chars().rev().take(first.column - 1).all(char::is_whitespace);
+        (is_first_in_line.then_some(start), self.map.line_end())
+    }
+
     pub fn locate(&self, span: Span) -> Location {
         self.map.locate(self.range(span))
     }

@@ -1,2 +1,7 @@
-//! x
-fn main() {}
+//! The `chamfer` command.
+
+mod batch;
+
+fn main() -> std::io::Result<()> {
+    batch::serve()
+}

@@ -1,0 +1,52 @@
+//! `chamfer batch`: one JSON request a line in, one JSON reply a line out. `docs/batch.md` has the protocol.
+
+mod reply;
+mod request;
+
+use chamfer::{Compiler, Shader, Spec};
+use request::{Request, Settings};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+
+const BUFFER_BYTES: usize = 1 << 17;
+
+pub fn serve() -> io::Result<()> {
+    let mut input = BufReader::with_capacity(BUFFER_BYTES, io::stdin().lock());
+    let mut output = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+    let mut server =
+        Server { compiler: Compiler::new(Spec::WebGl), settings: Settings::default(), shaders: Vec::new() };
+    let mut line = Vec::new();
+    while input.read_until(b'\n', &mut line)? > 0 {
+        if !line.trim_ascii().is_empty() {
+            server.answer(&line, &mut output)?;
+            output.write_all(b"\n")?;
+        }
+        line.clear();
+        // The client may be waiting for this reply, unless its next request is already here.
+        if !input.buffer().contains(&b'\n') {
+            output.flush()?;
+        }
+    }
+    output.flush()
+}
+
+struct Server {
+    compiler: Compiler,
+    settings: Settings,
+    shaders: Vec<Shader>,
+}
+
+impl Server {
+    fn answer(&mut self, line: &[u8], output: &mut impl Write) -> io::Result<()> {
+        let request = match Request::parse(line) {
+            Ok(request) => request,
+            Err(error) => return reply::write_error(output, request::id_of(line), &error),
+        };
+        if let Err(error) = self.settings.apply(&request, self.compiler.config_mut()) {
+            return reply::write_error(output, request.id, &error);
+        }
+        self.shaders.extend(request.shaders.iter().map(|shader| self.compiler.check(shader.stage, &shader.source)));
+        reply::write(output, &request, &self.shaders, &mut self.compiler)?;
+        self.shaders.drain(..).for_each(|shader| self.compiler.recycle(shader));
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! A reply.
+
+use super::request::Request;
+use chamfer::{Compiler, Program, Shader};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use std::io::{self, Write};
+
+#[derive(Serialize)]
+struct Reply<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a RawValue>,
+    shaders: Vec<ShaderReply>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<&'a Program<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShaderReply {
+    ok: bool,
+    log: String,
+}
+
+#[derive(Serialize)]
+struct Refusal<'a> {
+    id: Option<&'a RawValue>,
+    error: &'a str,
+}
+
+pub fn write(
+    output: &mut impl Write,
+    request: &Request,
+    shaders: &[Shader],
+    compiler: &mut Compiler,
+) -> io::Result<()> {
+    let links = request.link && shaders.iter().all(Shader::is_valid);
+    let program = links.then(|| compiler.link(&shaders.iter().collect::<Vec<_>>()));
+    let shaders = shaders.iter().map(|shader| ShaderReply { ok: shader.is_valid(), log: shader.info_log() }).collect();
+    Ok(serde_json::to_writer(output, &Reply { id: request.id, shaders, link: program.as_ref() })?)
+}
+
+pub fn write_error(output: &mut impl Write, id: Option<&RawValue>, error: &str) -> io::Result<()> {
+    Ok(serde_json::to_writer(output, &Refusal { id, error })?)
+}

@@ -1,0 +1,128 @@
+//! A request, and the configuration that it asks for.
+
+use chamfer::{Config, Extension, Options, Resource, Resources, Spec, Stage, Target};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+/// The settings stay unparsed, since most requests repeat those of the one before.
+#[derive(Deserialize)]
+pub struct Request<'a> {
+    #[serde(borrow)]
+    pub id: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub shaders: Vec<ShaderText<'a>>,
+    #[serde(default)]
+    pub link: bool,
+    #[serde(default)]
+    pub reflect: bool,
+    #[serde(borrow)]
+    spec: Cow<'a, str>,
+    #[serde(borrow, default)]
+    output: Cow<'a, str>,
+    #[serde(borrow)]
+    extensions: Option<&'a RawValue>,
+    #[serde(borrow)]
+    resources: Option<&'a RawValue>,
+    #[serde(borrow)]
+    options: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+pub struct ShaderText<'a> {
+    #[serde(deserialize_with = "stage")]
+    pub stage: Stage,
+    #[serde(borrow)]
+    pub source: Cow<'a, str>,
+}
+
+fn stage<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Stage, D::Error> {
+    let name = Cow::<str>::deserialize(deserializer)?;
+    Stage::from_spelling(&name).ok_or_else(|| D::Error::custom(format!("unknown stage `{name}`")))
+}
+
+impl Request<'_> {
+    pub fn parse(line: &[u8]) -> Result<Request<'_>, String> {
+        let text = std::str::from_utf8(line).map_err(|error| error.to_string())?;
+        serde_json::from_str(text).map_err(|error| error.to_string())
+    }
+
+    pub fn wants_code(&self) -> bool {
+        !matches!(&*self.output, "" | "none")
+    }
+}
+
+/// The id of a line that is no valid request, if it has one.
+pub fn id_of(line: &[u8]) -> Option<&RawValue> {
+    #[derive(Deserialize)]
+    struct Named<'a> {
+        #[serde(borrow)]
+        id: &'a RawValue,
+    }
+    serde_json::from_slice::<Named>(line).ok().map(|named| named.id)
+}
+
+/// The text of the settings that the compiler has now.
+#[derive(Default)]
+pub struct Settings([String; 5]);
+
+impl Settings {
+    pub fn apply(&mut self, request: &Request, config: &mut Config) -> Result<(), String> {
+        let [extensions, resources, options] =
+            [request.extensions, request.resources, request.options].map(|value| value.map(RawValue::get));
+        let texts = [
+            &request.spec,
+            &request.output,
+            extensions.unwrap_or("[]"),
+            resources.unwrap_or("{}"),
+            options.unwrap_or("{}"),
+        ];
+        if self.0 != texts {
+            *config = configure(texts)?;
+            self.0.iter_mut().zip(texts).for_each(|(kept, text)| text.clone_into(kept));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "an integer, or a list of three")]
+enum Amount {
+    One(i32),
+    Axes([i32; 3]),
+}
+
+fn configure([spec, output, extensions, resources, options]: [&str; 5]) -> Result<Config, String> {
+    let spec = Spec::from_spelling(spec).ok_or_else(|| format!("unknown spec `{spec}`"))?;
+    let mut config = Config::new(spec);
+    if !matches!(output, "" | "none") {
+        config.target = Target::from_spelling(output).ok_or_else(|| format!("unknown output `{output}`"))?;
+    }
+    config.resources = Resources::minimum(spec);
+    let names: Vec<Cow<str>> = field("extensions", extensions)?;
+    config.resources.extensions = names.iter().filter_map(|name| Extension::from_spelling(name)).collect();
+    for (name, amount) in field::<BTreeMap<Cow<str>, Amount>>("resources", resources)? {
+        let mut set = |suffix: &str, value| {
+            let resource = Resource::from_spelling(&(name.clone() + suffix))
+                .ok_or_else(|| format!("unknown resource `{name}`"))?;
+            config.resources[resource] = value;
+            Ok::<(), String>(())
+        };
+        match amount {
+            Amount::One(value) => set("", value)?,
+            Amount::Axes(values) => {
+                ["X", "Y", "Z"].into_iter().zip(values).try_for_each(|(axis, value)| set(axis, value))?
+            }
+        }
+    }
+    for (name, value) in field::<BTreeMap<Cow<str>, bool>>("options", options)? {
+        Options::named(&name).ok_or_else(|| format!("unknown option `{name}`"))?.set(&mut config.options, value);
+    }
+    Ok(config)
+}
+
+fn field<'a, T: Deserialize<'a>>(name: &str, json: &'a str) -> Result<T, String> {
+    serde_json::from_str(json).map_err(|error| format!("in `{name}`: {error}"))
+}

@@ -1,0 +1,223 @@
+//! Declarations and definitions of functions.
+
+use super::layout::Items;
+use super::qualifiers::Kinds;
+use crate::arena::{Id, List};
+use crate::check::scope::Symbol;
+use crate::check::{Checker, CurrentFunction};
+use crate::diagnostic::Code;
+use crate::ir::{Contents, Function, FunctionId, Qualifiers, Storage, Usage, Variable};
+use crate::lang::{Builtin, Feature, Memory, Name, Precision, QualifierWord, Resource, Type, Version};
+use crate::source::Span;
+use crate::syntax::tree::{self, Identifier, Parameter};
+
+impl Checker<'_> {
+    pub(super) fn function(&mut self, written: tree::Function, span: Span) {
+        let name = written.name;
+        if !self.require_global_scope(name.span(), "a function's declaration") {
+            self.buffers.excused.insert(name.name);
+            return;
+        }
+        let (result, result_precision) = self.result_type(&written);
+        let parameters = self.parameters(written.parameters, name.span());
+        let usage = Usage::empty();
+        let new =
+            Function { name: name.name, result, result_precision, parameters, body: None, usage, span: name.span() };
+        if name.name == Name::MAIN && (result != Type::VOID && !result.is_error() || !parameters.is_empty()) {
+            self.report(Code::InvalidMain, name.span(), "`main` must be declared as `void main()`");
+        }
+        let types = self.module[parameters].iter().map(|parameter| parameter.ty);
+        let id = match self.buffers.overloads.find(self.module, name.name, types) {
+            Some(earlier) => self.declare_again(earlier, new, written.body.is_some()),
+            None => self.declare_overload(new, name),
+        };
+        match written.body {
+            Some(body) => self.function_body(id, body, span),
+            None => {
+                self.buffers.overloads.declared[id.index()].has_prototype = true;
+                let names = self.tree[written.parameters].iter().filter_map(|parameter| parameter.declarator);
+                names.for_each(|declarator| self.check_not_reserved(declarator.name));
+            }
+        }
+    }
+
+    fn result_type(&mut self, function: &tree::Function) -> (Type, Option<Precision>) {
+        let written = self.written_qualifiers(function.qualifiers);
+        self.allow_only(&written, Kinds::ANY_VARIABLE, "a function's result");
+        let (mut ty, span) = (self.specified_type(function.result), self.tree[function.result].span);
+        let precision = self.declared_precision(written.qualifiers.precision, ty, span);
+        if ty != Type::VOID && !ty.is_numeric() {
+            let contents = self.module.types.contents(ty);
+            if contents.intersects(Contents::OPAQUE) {
+                self.report(Code::InvalidType, span, "a function's result cannot be or hold an opaque type");
+            } else if contents.contains(Contents::ARRAY) {
+                self.require(Feature::ArrayResult, span);
+            }
+            ty = self.complete_type(ty, span);
+        }
+        (ty, precision)
+    }
+
+    fn parameters(&mut self, list: List<Parameter>, span: Span) -> List<Variable> {
+        let start = self.buffers.parameters.len();
+        for parameter in &self.tree[list] {
+            let mut variable = self.parameter(parameter);
+            if variable.ty != Type::VOID || list.len() > 1 || variable.name != Name::EMPTY {
+                variable.ty = self.complete_type(variable.ty, variable.span);
+                self.buffers.parameters.push(variable);
+            }
+        }
+        if self.config.options.limit_expression_complexity {
+            self.check_resource(
+                span,
+                list.len() as u64,
+                Resource::MaxFunctionParameters,
+                "the number of parameters is",
+            );
+        }
+        self.module.variables.add_from(&mut self.buffers.parameters, start)
+    }
+
+    fn parameter(&mut self, parameter: &Parameter) -> Variable {
+        let written = self.written_qualifiers(parameter.qualifiers);
+        self.refuse_definition(parameter.ty, "a parameter list");
+        let (mut ty, mut span) = (self.specified_type(parameter.ty), self.tree[parameter.ty].span);
+        let precision = self.declared_precision(written.qualifiers.precision, ty, span);
+        let mut name = Name::EMPTY;
+        if let Some(declarator) = parameter.declarator {
+            (name, span) = (declarator.name.name, declarator.name.span());
+            ty = self.array_type(ty, declarator.dimensions);
+        }
+        let storage = match written.storage {
+            Some(QualifierWord::Out) => Storage::ParameterOut,
+            Some(QualifierWord::Inout) => Storage::ParameterInOut,
+            _ => Storage::ParameterIn,
+        };
+        if !written.kinds.is_empty() {
+            let contents = self.module.types.contents(ty);
+            let mut allowed = Kinds::ANY_VARIABLE | Kinds::LAYOUT;
+            allowed.set(Kinds::STORAGE, storage.is_written_back() || written.storage == Some(QualifierWord::In));
+            allowed.set(Kinds::CONST, !storage.is_written_back());
+            allowed.set(Kinds::MEMORY, contents.contains(Contents::IMAGE));
+            self.allow_only(&written, allowed, "this parameter");
+            self.written_layout(&written, Items::empty(), "a parameter");
+            self.has_unreadable |= written.qualifiers.memory.contains(Memory::WRITE_ONLY);
+            if storage.is_written_back() && contents.intersects(Contents::OPAQUE) {
+                self.report(Code::InvalidType, span, "an `out` or `inout` parameter cannot be or hold an opaque type");
+            }
+        }
+        let qualifiers = Qualifiers { storage, precision, ..written.qualifiers };
+        Variable { usage: written.usage(), ..Variable::new(name, ty, qualifiers, span) }
+    }
+
+    fn declare_overload(&mut self, function: Function, name: Identifier) -> FunctionId {
+        self.check_not_builtin(&function);
+        let id = self.module.functions.add(function);
+        let previous = match self.buffers.scopes.find(name.name).map(|binding| binding.symbol) {
+            Some(Symbol::Function(previous)) => {
+                self.buffers.scopes.bind(name.name, Symbol::Function(id), name.span());
+                Some(previous)
+            }
+            _ => {
+                self.declare(name, Symbol::Function(id));
+                None
+            }
+        };
+        self.buffers.overloads.add(self.module, id, previous);
+        id
+    }
+
+    /// ESSL 1.00 lets a shader add overloads to a built-in function. Later versions keep the whole name.
+    fn check_not_builtin(&mut self, function: &Function) {
+        let Some(builtin) = Builtin::named(function.name) else { return };
+        let mut overloads = builtin.overloads().map(|id| id.get());
+        let is_taken = if self.version == Version::Es100 {
+            // In a browser, an extension's functions are taken as soon as the context offers it.
+            let enabled = self.directives.extensions_at(function.span.start).enabled;
+            let extensions = if self.is_webgl { self.directives.offered } else { enabled };
+            let types = self.module[function.parameters].iter().map(|parameter| &parameter.ty);
+            overloads.any(|it| {
+                types.clone().eq(it.parameters()) && it.gate.get().is_open(self.version, self.stage, extensions)
+            })
+        } else {
+            overloads.any(|overload| self.is_open(overload.gate.get(), function.span))
+        };
+        if is_taken {
+            let message = format!("`{}` is a built-in function, and cannot be declared again", builtin.spelling());
+            self.report(Code::ConflictingFunction, function.span, message);
+        }
+    }
+
+    fn declare_again(&mut self, id: FunctionId, new: Function, is_definition: bool) -> FunctionId {
+        let old = self.module[id];
+        // Browsers do not compare precisions.
+        let compared = |qualifiers: Qualifiers| {
+            (
+                qualifiers.storage,
+                qualifiers.is_const(),
+                qualifiers.memory,
+                qualifiers.precision.filter(|_| !self.is_webgl),
+            )
+        };
+        let qualifiers =
+            |function: &Function| self.module[function.parameters].iter().map(|it| compared(it.qualifiers));
+        let has_prototype = self.buffers.overloads.declared[id.index()].has_prototype;
+        let problem = if is_definition && old.body.is_some() {
+            "already has a body"
+        } else if old.result != new.result || old.result_precision != new.result_precision && !self.is_webgl {
+            "was declared with another result"
+        } else if !qualifiers(&old).eq(qualifiers(&new)) {
+            "was declared with other qualifiers on its parameters"
+        } else if !is_definition && has_prototype && self.version == Version::Es100 {
+            "is already declared, and ESSL 1.00 allows one prototype"
+        } else {
+            ""
+        };
+        let has_error_type = new.result.is_error() || self.module[new.parameters].iter().any(|it| it.ty.is_error());
+        if !problem.is_empty() && !has_error_type {
+            let message = format!("this overload of `{}` {problem}", self.name(new.name));
+            self.report(Code::ConflictingFunction, new.span, message).label(old.span, "first declared here");
+        }
+        if is_definition {
+            self.module[id] = Function { usage: old.usage, ..new };
+        }
+        id
+    }
+
+    fn function_body(&mut self, id: FunctionId, body: List<Id<tree::Stmt>>, span: Span) {
+        self.function = Some(CurrentFunction { id, first_return: None });
+        let was_broken = std::mem::take(&mut self.has_broken_text);
+        // The function is one level, and its body the next.
+        self.nesting.tree = 1;
+        let block = self.scoped(|this| {
+            for parameter in this.module[id].parameters.ids() {
+                this.declare_parameter(parameter);
+            }
+            // In ESSL 1.00, but not in browsers, the body is a scope inside that of the parameters.
+            let has_own_scope = this.version == Version::Es100 && !this.is_webgl;
+            if has_own_scope { this.scoped(|this| this.block(body, span)) } else { this.block(body, span) }
+        });
+        self.nesting.tree = 0;
+        let function = &mut self.module[id];
+        function.body = Some(block);
+        let Function { name, result, span, .. } = *function;
+        let first_return = self.function.take().and_then(|function| function.first_return);
+        if name == Name::MAIN {
+            self.module.main = Some(id);
+            self.buffers.calls.return_in_main = first_return;
+        } else if result != Type::VOID && !result.is_error() && first_return.is_none() && !self.has_broken_text {
+            let message = format!("`{}` must return {}, but has no `return`", self.name(name), self.describe(result));
+            self.report(Code::InvalidReturn, span, message);
+        }
+        self.has_broken_text |= was_broken;
+    }
+
+    fn declare_parameter(&mut self, id: Id<Variable>) {
+        let Variable { name, span, .. } = self.module[id];
+        if name != Name::EMPTY {
+            let hides = self.declare(Identifier { name, token: span.start }, Symbol::Variable(id));
+            self.module[id].usage |= hides;
+        }
+        self.check_variable_size(id);
+    }
+}

@@ -1,0 +1,244 @@
+//! Global variables: which qualifiers and types each kind may have, and the rules of inputs and outputs.
+
+use super::layout::Items;
+use super::qualifiers::{Kinds, Written};
+use crate::check::Checker;
+use crate::diagnostic::Code;
+use crate::ir::{Contents, Length, Qualifiers, Storage, Variable};
+use crate::lang::{Extension, Feature, Interpolation, Resource, Scalar, Stage, Type, Version};
+use crate::source::Span;
+
+/// What an input or output is, which decides the rules for it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Port {
+    Attribute,
+    Varying,
+    FragmentOutput,
+}
+
+impl Checker<'_> {
+    pub(in crate::check) fn port(&self, storage: Storage) -> Option<Port> {
+        match (storage, self.stage) {
+            (Storage::Input, Stage::Vertex) => Some(Port::Attribute),
+            (Storage::Output | Storage::InputOutput, Stage::Fragment) => Some(Port::FragmentOutput),
+            (Storage::Input | Storage::Output, _) => Some(Port::Varying),
+            _ => None,
+        }
+    }
+
+    /// The kinds of qualifier that an input or output may have beyond storage, precision and layout.
+    pub(super) fn port_kinds(&self, storage: Storage) -> Kinds {
+        let mut kinds = Kinds::empty();
+        let is_varying = self.port(storage) == Some(Port::Varying);
+        kinds.set(Kinds::VARYING, is_varying);
+        kinds.set(Kinds::INVARIANT, storage.is_output() || is_varying && self.version == Version::Es100);
+        let patches = [(Storage::Output, Stage::TessControl), (Storage::Input, Stage::TessEvaluation)];
+        kinds.set(Kinds::PATCH, patches.contains(&(storage, self.stage)));
+        kinds
+    }
+
+    /// Checks the qualifiers of a global declaration of variables, and reads its layout.
+    pub(super) fn qualify_global(&mut self, written: &Written, qualifiers: &mut Qualifiers, element: Type, span: Span) {
+        let storage = qualifiers.storage;
+        let contents = self.module.types.contents(element);
+        let (subject, kinds, items) = match (storage, self.port(storage)) {
+            (Storage::Global, _) => ("a plain global variable", Kinds::CONST, Items::empty()),
+            (Storage::Shared, _) => ("a shared variable", Kinds::empty(), Items::empty()),
+            (Storage::Uniform, _) => uniform_qualifiers(contents),
+            (_, Some(_)) if self.stage == Stage::Compute => {
+                self.report(Code::InvalidQualifier, span, "a compute shader has no inputs or outputs of its own");
+                return;
+            }
+            (_, Some(Port::Attribute)) => ("a vertex input", Kinds::empty(), Items::LOCATION),
+            (Storage::Input, Some(Port::Varying)) => ("this input", self.port_kinds(storage), Items::LOCATION),
+            (_, Some(Port::Varying)) => ("this output", self.port_kinds(storage), Items::LOCATION),
+            (_, Some(Port::FragmentOutput)) => {
+                let fetch = if storage == Storage::InputOutput { Items::NONCOHERENT } else { Items::empty() };
+                ("a fragment output", Kinds::INVARIANT, Items::LOCATION | Items::INDEX | Items::YUV | fetch)
+            }
+            (_, None) => {
+                let word = self.span_of_kind(written, Kinds::STORAGE);
+                self.report(
+                    Code::InvalidBlock,
+                    word,
+                    format!("`{}` variables must be members of a block", self.spelling(word)),
+                );
+                return;
+            }
+        };
+        self.allow_only(written, kinds | Kinds::ANY_VARIABLE | Kinds::STORAGE | Kinds::LAYOUT, subject);
+        let layout = self.written_layout(written, items, subject);
+        qualifiers.layout = layout.own;
+        if qualifiers.layout.location.is_some() {
+            match self.port(storage) {
+                None => self.require(Feature::UniformLocation, layout.span),
+                Some(Port::Varying) => self.require(Feature::VaryingLocation, layout.span),
+                Some(_) => self.require(Feature::Layout, layout.span),
+            };
+        }
+        if storage.is_interface() && contents.contains(Contents::YUV_STANDARD) {
+            self.report(Code::InvalidType, span, format!("{subject} cannot hold a `yuvCscStandardEXT`"));
+        }
+        if storage == Storage::InputOutput {
+            self.check_fetch_coherence(qualifiers, span);
+        }
+        if let Some(port) = self.port(storage) {
+            self.check_port_element(port, qualifiers, self.module.types.innermost(element), span);
+        }
+    }
+
+    /// With only the non-coherent extension, the shader must say that it knows.
+    pub(in crate::check) fn check_fetch_coherence(&mut self, qualifiers: &Qualifiers, span: Span) {
+        let enabled = self.directives.extensions_at(span.start).enabled;
+        let only_noncoherent = enabled.contains(Extension::EXT_shader_framebuffer_fetch_non_coherent)
+            && !enabled.contains(Extension::EXT_shader_framebuffer_fetch);
+        if only_noncoherent && !qualifiers.layout.noncoherent {
+            self.report(
+                Code::MissingLayout,
+                span,
+                "without coherent framebuffer fetch, this needs `layout(noncoherent)`",
+            );
+        }
+    }
+
+    /// The rules for the type of an input or output without its array dimensions.
+    pub(super) fn check_port_element(&mut self, port: Port, qualifiers: &Qualifiers, ty: Type, span: Span) {
+        let contents = self.module.types.contents(ty);
+        let is_struct = ty.as_struct().is_some();
+        let problem = match port {
+            _ if ty.is_error() || ty == Type::VOID || contents.intersects(Contents::OPAQUE) => return,
+            _ if self.version == Version::Es100 && ty.scalar() != Some(Scalar::Float) => {
+                "in ESSL 1.00, attributes and varyings are floats, or vectors or matrices of them"
+            }
+            _ if contents.contains(Contents::BOOL) => "an input or output cannot be or hold a `bool`",
+            Port::Attribute if is_struct => "a vertex input cannot be a structure",
+            Port::FragmentOutput if is_struct => "a fragment output cannot be a structure",
+            Port::FragmentOutput if contents.contains(Contents::MATRIX) => "a fragment output cannot be a matrix",
+            Port::Varying if is_struct && self.module.types.depth(ty) > 1 && self.has_plain_varyings(qualifiers) => {
+                "a structure between stages cannot hold arrays or other structures"
+            }
+            Port::Varying => return self.check_flat(qualifiers, ty, span),
+            _ => return,
+        };
+        self.report(Code::InvalidType, span, problem);
+    }
+
+    pub(super) fn check_flat(&mut self, qualifiers: &Qualifiers, ty: Type, span: Span) {
+        // Where other stages may follow it, a vertex shader cannot know what is interpolated.
+        let may_feed_other_stage = [Feature::GeometryStage, Feature::TessellationStage]
+            .iter()
+            .any(|feature| self.is_open(feature.gate(), span));
+        let is_interpolated = self.stage == Stage::Fragment || self.stage == Stage::Vertex && !may_feed_other_stage;
+        let has_integers = self.module.types.contents(ty).contains(Contents::INTEGER);
+        if is_interpolated && has_integers && qualifiers.interpolation != Some(Interpolation::Flat) {
+            self.report(Code::MissingFlat, span, "integers cannot be interpolated").help("declare it `flat`");
+        }
+    }
+
+    /// Whether such a varying is limited to what the rasteriser takes.
+    fn has_plain_varyings(&self, qualifiers: &Qualifiers) -> bool {
+        !qualifiers.is_patch() || self.version < Version::Es310
+    }
+
+    /// The rules for one uniform, input or output.
+    pub(super) fn interface_variable(&mut self, variable: &mut Variable, is_first: bool) {
+        let Some(port) = self.port(variable.storage()) else { return self.uniform_variable(variable, is_first) };
+        let (span, types) = (variable.span, &self.module.types);
+        let is_per_vertex = self.is_per_vertex(&variable.qualifiers);
+        let one_vertex =
+            types.as_array(variable.ty).filter(|_| is_per_vertex).map_or(variable.ty, |array| array.element);
+        let element = types.as_array(one_vertex).map(|array| array.element);
+        let problem = match (port, element) {
+            (_, None) => None,
+            (Port::Attribute, _) => Some("a vertex input cannot be an array"),
+            (_, Some(element)) if element.is_array() => Some("an input or output cannot be an array of arrays"),
+            (_, Some(element)) if element.as_struct().is_some() && self.has_plain_varyings(&variable.qualifiers) => {
+                Some("an input or output cannot be an array of structures")
+            }
+            _ => None,
+        };
+        if let Some(problem) = problem {
+            self.report(Code::InvalidType, span, problem);
+        }
+        if is_per_vertex {
+            variable.ty = self.per_vertex_array(variable.ty, variable.storage(), span);
+        }
+        if let (Port::Attribute, Some(location)) = (port, variable.qualifiers.layout.location) {
+            let columns = variable.ty.as_numeric().map_or(1, |shape| shape.columns);
+            let needed = u64::from(location) + u64::from(columns);
+            self.check_resource(span, needed, Resource::MaxVertexAttribs, "the number of locations needed is");
+        }
+    }
+
+    /// Whether such a variable has an element for each vertex of a primitive or patch.
+    #[inline]
+    pub(in crate::check) fn is_per_vertex(&self, qualifiers: &Qualifiers) -> bool {
+        let is_arrayed = match qualifiers.storage {
+            Storage::Input => matches!(self.stage, Stage::TessControl | Stage::TessEvaluation | Stage::Geometry),
+            Storage::Output => self.stage == Stage::TessControl,
+            _ => false,
+        };
+        is_arrayed && !qualifiers.is_patch()
+    }
+
+    /// The length of per-vertex arrays with this storage, if it is known yet.
+    pub(in crate::check) fn per_vertex_length(&self, storage: Storage) -> Option<u32> {
+        match (self.stage, storage) {
+            (Stage::Geometry, Storage::Input) => self.module.layout.input_primitive?.input_vertices(),
+            (_, Storage::Input) => Some(self.config.resources.count(Resource::MaxPatchVertices).max(1)),
+            _ => self.module.layout.patch_vertices,
+        }
+    }
+
+    /// The final type of a per-vertex variable or block that is declared as `ty`.
+    pub(super) fn per_vertex_array(&mut self, ty: Type, storage: Storage, span: Span) -> Type {
+        let Some(&array) = self.module.types.as_array(ty) else {
+            if !ty.is_error() {
+                let message = format!("in a {} shader, this must be an array", self.stage.description());
+                self.report(Code::InvalidType, span, message).help("it has an element for each vertex: add `[]`");
+            }
+            return Type::ERROR;
+        };
+        let element = self.complete_type(array.element, span);
+        let length = match (array.length.fixed(), self.per_vertex_length(storage)) {
+            _ if element.is_error() => return element,
+            (Some(written), _) if storage == Storage::Output || self.stage == Stage::Geometry => {
+                self.claim_per_vertex_length(written, span);
+                Length::Fixed(written)
+            }
+            (Some(written), Some(known)) if written != known => {
+                let message = format!("the size must be left out, or be `gl_MaxPatchVertices`, which is {known}");
+                self.report(Code::InvalidArraySize, span, message);
+                Length::Fixed(known)
+            }
+            (_, known) => known.map_or(Length::Implicit, Length::Fixed),
+        };
+        self.module.types.array_of(element, length)
+    }
+
+    /// All the sizes and layouts that say how many vertices there are must agree.
+    pub(super) fn claim_per_vertex_length(&mut self, length: u32, span: Span) {
+        let (earlier, place) = *self.interface.per_vertex_length.get_or_insert((length, span));
+        if earlier != length {
+            self.report(
+                Code::ConflictingLayout,
+                span,
+                format!("this means {length} vertices, but there are {earlier}"),
+            )
+            .label(place, format!("this means {earlier}"));
+        }
+    }
+}
+
+/// What to call a uniform with these contents, and the qualifiers and layouts that it may have.
+fn uniform_qualifiers(contents: Contents) -> (&'static str, Kinds, Items) {
+    match contents - Contents::ARRAY - Contents::UNSIZED {
+        Contents::SAMPLER => ("a sampler", Kinds::empty(), Items::LOCATION | Items::BINDING),
+        Contents::IMAGE => ("an image", Kinds::MEMORY, Items::LOCATION | Items::BINDING | Items::FORMAT),
+        Contents::ATOMIC_COUNTER => ("an atomic counter", Kinds::empty(), Items::BINDING | Items::OFFSET),
+        Contents::PIXEL_LOCAL => {
+            ("a pixel-local plane", Kinds::empty(), Items::BINDING | Items::FORMAT | Items::NONCOHERENT)
+        }
+        _ => ("this uniform", Kinds::empty(), Items::LOCATION),
+    }
+}

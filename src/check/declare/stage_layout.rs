@@ -1,0 +1,141 @@
+//! Declarations that are only qualifiers: the defaults of blocks, and the layout of the stage as a whole.
+
+use super::block::inherit;
+use super::layout::{Items, WrittenLayout};
+use super::qualifiers::Kinds;
+use crate::arena::List;
+use crate::check::Checker;
+use crate::diagnostic::Code;
+use crate::ir::{Length, StageLayout, Storage, VariableId};
+use crate::lang::{Primitive, QualifierWord, Resource, Stage};
+use crate::source::Span;
+use crate::syntax::tree::Qualifier;
+
+impl Checker<'_> {
+    pub(super) fn default_qualifiers(&mut self, list: List<Qualifier>, span: Span) {
+        let written = self.written_qualifiers(list);
+        if !self.require_global_scope(span.first_token(), "a declaration of defaults") {
+            return;
+        }
+        if !written.kinds.contains(Kinds::LAYOUT | Kinds::STORAGE) {
+            self.report(Code::Syntax, span.last_token(), "expected a type, found `;`");
+            return;
+        }
+        // In ESSL 1.00, `out` exists only for the blend equations of a fragment shader.
+        let is_blend_support = self.stage == Stage::Fragment && written.storage == Some(QualifierWord::Out);
+        let storage = if is_blend_support { Storage::Output } else { self.global_storage(&written) };
+        let items = match (storage, self.stage) {
+            (Storage::Uniform | Storage::Buffer, _) => Items::PACKING | Items::MATRIX_ORDER,
+            (Storage::Input, Stage::Vertex) => Items::NUM_VIEWS,
+            (Storage::Output, Stage::TessControl) => Items::VERTICES,
+            (Storage::Input, Stage::TessEvaluation) => Items::PRIMITIVE | Items::TESSELLATOR,
+            (Storage::Input, Stage::Geometry) => Items::PRIMITIVE | Items::INVOCATIONS,
+            (Storage::Output, Stage::Geometry) => Items::PRIMITIVE | Items::MAX_VERTICES,
+            (Storage::Input, Stage::Fragment) => Items::EARLY_FRAGMENT_TESTS,
+            (Storage::Output, Stage::Fragment) => Items::BLEND,
+            (Storage::Input, Stage::Compute) => Items::LOCAL_SIZE,
+            _ if storage.is_pixel_local() => Items::FORMAT,
+            _ => Items::empty(),
+        };
+        let word = self.spelling(self.span_of_kind(&written, Kinds::STORAGE));
+        let subject = format!("the `{word}` defaults of a {} shader", self.stage.description());
+        self.allow_only(&written, Kinds::LAYOUT | Kinds::STORAGE, &subject);
+        let layout = self.written_layout(&written, items, &subject);
+        if matches!(storage, Storage::Input | Storage::Output) {
+            return self.stage_layout(layout, storage);
+        }
+        self.check_packing(layout.own.packing, storage, layout.span);
+        let defaults = inherit(layout.own, self.default_layout(storage));
+        self.interface.default_layouts.retain(|(known, _)| *known != storage);
+        self.interface.default_layouts.push((storage, defaults));
+    }
+
+    fn stage_layout(&mut self, WrittenLayout { stage: mut new, span, .. }: WrittenLayout, storage: Storage) {
+        if storage == Storage::Output {
+            new.output_primitive = new.input_primitive.take();
+        }
+        self.check_primitives(&mut new, span);
+        self.check_stage_limits(&new, span);
+        let old = self.module.layout;
+        self.module.layout = StageLayout {
+            local_size: self.agreed(old.local_size, new.local_size, "work-group size", span),
+            num_views: self.agreed(old.num_views, new.num_views, "`num_views`", span),
+            input_primitive: self.agreed(old.input_primitive, new.input_primitive, "input primitive", span),
+            output_primitive: self.agreed(old.output_primitive, new.output_primitive, "output primitive", span),
+            max_vertices: self.agreed(old.max_vertices, new.max_vertices, "`max_vertices`", span),
+            invocations: self.agreed(old.invocations, new.invocations, "`invocations`", span),
+            patch_vertices: self.agreed(old.patch_vertices, new.patch_vertices, "`vertices`", span),
+            spacing: self.agreed(old.spacing, new.spacing, "spacing", span),
+            winding: self.agreed(old.winding, new.winding, "vertex order", span),
+            point_mode: old.point_mode || new.point_mode,
+            early_fragment_tests: old.early_fragment_tests || new.early_fragment_tests,
+            blend_equations: old.blend_equations | new.blend_equations,
+            ..old
+        };
+        let is_new_length = match self.stage {
+            Stage::Geometry => old.input_primitive.is_none() && storage == Storage::Input,
+            Stage::TessControl => old.patch_vertices.is_none(),
+            _ => false,
+        };
+        if let Some(length) = self.per_vertex_length(storage).filter(|_| is_new_length) {
+            self.claim_per_vertex_length(length, span);
+            self.size_per_vertex_arrays(storage, length);
+        }
+    }
+
+    fn agreed<T: PartialEq>(&mut self, old: Option<T>, new: Option<T>, what: &str, span: Span) -> Option<T> {
+        if old.is_some() && new.is_some() && old != new {
+            self.report(Code::ConflictingLayout, span, format!("an earlier layout gives another {what}"));
+        }
+        old.or(new)
+    }
+
+    fn check_primitives(&mut self, layout: &mut StageLayout, span: Span) {
+        use Primitive::*;
+        let is_wrong_input = |primitive: &mut Primitive| match self.stage {
+            Stage::Geometry => primitive.input_vertices().is_none(),
+            _ => !matches!(primitive, Triangles | Quads | Isolines),
+        };
+        let input = layout.input_primitive.take_if(is_wrong_input).map(|primitive| (primitive, "take"));
+        let output = layout.output_primitive.take_if(|it| !matches!(it, Points | LineStrip | TriangleStrip));
+        if let Some((primitive, verb)) = input.or(output.map(|primitive| (primitive, "give"))) {
+            let message = format!("a {} shader cannot {verb} `{primitive}`", self.stage.description());
+            self.report(Code::InvalidLayout, span, message);
+        }
+    }
+
+    fn check_stage_limits(&mut self, layout: &StageLayout, span: Span) {
+        let axis = |axis: usize| layout.local_size.map(|size| size[axis]);
+        let limits = [
+            (axis(0), Resource::MaxComputeWorkGroupSizeX, "`local_size_x` is"),
+            (axis(1), Resource::MaxComputeWorkGroupSizeY, "`local_size_y` is"),
+            (axis(2), Resource::MaxComputeWorkGroupSizeZ, "`local_size_z` is"),
+            (layout.num_views, Resource::MaxViewsOVR, "`num_views` is"),
+            (layout.max_vertices, Resource::MaxGeometryOutputVertices, "`max_vertices` is"),
+            (layout.invocations, Resource::MaxGeometryShaderInvocations, "`invocations` is"),
+            (layout.patch_vertices, Resource::MaxPatchVertices, "`vertices` is"),
+        ];
+        for (value, resource, what) in limits {
+            self.check_resource(span, value.unwrap_or(0).into(), resource, what);
+        }
+    }
+
+    /// Gives a length to the arrays that were declared before the layout.
+    fn size_per_vertex_arrays(&mut self, storage: Storage, length: u32) {
+        for position in 0..self.module.globals.len() {
+            let id = self.module.globals[position];
+            let variable = &self.module[id];
+            if variable.storage() == storage && self.is_per_vertex(&variable.qualifiers) {
+                self.size_implicit_array(id, length);
+            }
+        }
+    }
+
+    /// Uses that came before are mended at the end.
+    pub(in crate::check) fn size_implicit_array(&mut self, id: VariableId, length: u32) {
+        let array = self.module.types.as_array(self.module[id].ty).filter(|array| array.length == Length::Implicit);
+        if let Some(element) = array.map(|array| array.element) {
+            self.module[id].ty = self.module.types.array_of(element, Length::Fixed(length));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Declarations of variables, local and global.
+
+use super::layout::Items;
+use super::qualifiers::{Kinds, Written};
+use crate::arena::List;
+use crate::check::Checker;
+use crate::check::scope::Symbol;
+use crate::diagnostic::Code;
+use crate::ir::{Contents, Qualifiers, Stmt, StmtKind, Storage, Variable, VariableId};
+use crate::lang::{BuiltinVariable, Feature, Resource, Type, Version};
+use crate::source::Span;
+use crate::syntax::tree::{Declarator, Qualifier, Variables};
+
+/// What the names of one declaration share.
+#[derive(Clone, Copy)]
+pub struct Shared {
+    pub written: Written,
+    pub qualifiers: Qualifiers,
+    pub element: Type,
+}
+
+impl Checker<'_> {
+    pub(in crate::check) fn variables(&mut self, variables: Variables) {
+        let written = self.written_qualifiers(variables.qualifiers);
+        let element = self.specified_type(variables.ty);
+        let type_span = self.tree[variables.ty].span;
+        if element.is_array() {
+            self.require(Feature::ArrayType, type_span);
+        }
+        let declarators = &self.tree[variables.declarators];
+        if let [only] = declarators
+            && let Some(builtin) = BuiltinVariable::named(only.name.name)
+            && self.redeclare_builtin(builtin, &written, element, only)
+        {
+            return;
+        }
+        let shared = self.shared_part(written, element, type_span);
+        match declarators {
+            [] => self.empty_declaration(&shared, type_span),
+            [_, second, ..] if shared.qualifiers.layout.location.is_some() => {
+                self.report(Code::InvalidLayout, second.name.span(), "a location can be given to only one variable");
+            }
+            _ => {}
+        }
+        for (position, declarator) in declarators.iter().enumerate() {
+            let id = self.variable(&shared, declarator, position == 0);
+            self.check_variable_size(id);
+        }
+    }
+
+    /// Declares variables whose type is a structure's bare name, in a statement that the grammar could not tell.
+    pub(in crate::check) fn variables_of_struct(
+        &mut self,
+        list: List<Qualifier>,
+        ty: Type,
+        span: Span,
+        names: &[Declarator],
+    ) {
+        let written = self.written_qualifiers(list);
+        let shared = self.shared_part(written, ty, span);
+        for declarator in names {
+            let id = self.variable(&shared, declarator, true);
+            self.check_variable_size(id);
+        }
+    }
+
+    #[inline]
+    fn shared_part(&mut self, written: Written, element: Type, type_span: Span) -> Shared {
+        let mut qualifiers = written.qualifiers;
+        if self.is_at_global_scope() {
+            qualifiers.storage = self.global_storage(&written);
+            self.qualify_global(&written, &mut qualifiers, element, type_span);
+        } else if !written.kinds.is_empty() {
+            self.allow_only(&written, Kinds::ANY_VARIABLE | Kinds::CONST | Kinds::LAYOUT, "a local variable");
+            self.written_layout(&written, Items::empty(), "a local variable");
+        }
+        qualifiers.precision = self.declared_precision(qualifiers.precision, element, type_span);
+        if !element.is_numeric() && qualifiers.storage != Storage::Uniform {
+            self.refuse_opaque(element, type_span);
+        }
+        Shared { written, qualifiers, element }
+    }
+
+    fn refuse_opaque(&mut self, ty: Type, span: Span) {
+        if self.module.types.contents(ty).intersects(Contents::OPAQUE) {
+            let message =
+                format!("{} is or holds an opaque type, so it must be a uniform or a parameter", self.describe(ty));
+            self.report(Code::InvalidType, span, message);
+        }
+    }
+
+    fn empty_declaration(&mut self, shared: &Shared, span: Span) {
+        if shared.element == Type::ATOMIC_COUNTER {
+            self.set_default_counter_offset(&shared.qualifiers.layout, span);
+        } else if shared.qualifiers.layout.index.is_some() {
+            self.report(Code::InvalidLayout, span, "the layout `index` needs a variable");
+        } else if shared.element != Type::VOID {
+            self.complete_type(shared.element, span);
+        }
+    }
+
+    #[inline]
+    fn variable(&mut self, shared: &Shared, declarator: &Declarator, is_first: bool) -> VariableId {
+        let (name, span) = (declarator.name, declarator.name.span());
+        let ty = self.array_type(shared.element, declarator.dimensions);
+        let mut variable = Variable::new(name.name, ty, shared.qualifiers, span);
+        if variable.storage().is_interface() {
+            self.interface_variable(&mut variable, is_first);
+        }
+        match declarator.initializer {
+            Some(initializer) => self.initialize(&mut variable, initializer),
+            None if variable.qualifiers.is_const() => self.report_missing_initializer(&mut variable),
+            None if self.is_per_vertex(&variable.qualifiers) => {}
+            None => variable.ty = self.complete_type(variable.ty, span),
+        }
+        // Its scope starts after its initializer.
+        let id = self.module.variables.add(variable);
+        self.module[id].usage = shared.written.usage() | self.declare(name, Symbol::Variable(id));
+        if self.is_at_global_scope() {
+            self.module.globals.push(id);
+        } else {
+            let end = declarator.initializer.map_or(span, |initializer| self.tree[initializer].span);
+            self.buffers.stmts.push(Stmt { kind: StmtKind::Declare(id), span: span.to(end) });
+        }
+        id
+    }
+
+    #[cold]
+    fn report_missing_initializer(&mut self, variable: &mut Variable) {
+        let has_array = self.module.types.contents(variable.ty).contains(Contents::ARRAY);
+        let help = (has_array && self.version == Version::Es100).then_some("ESSL 1.00 has no constant arrays");
+        self.report(Code::InvalidInitializer, variable.span, "a constant needs an initializer").help_if(help);
+        variable.ty = Type::ERROR;
+    }
+
+    /// Drivers crash on huge variables, so WebGL refuses them.
+    #[inline]
+    pub(super) fn check_variable_size(&mut self, id: VariableId) {
+        if !self.is_webgl || !self.config.options.reject_large_variables {
+            return;
+        }
+        let Variable { ty, span, qualifiers, .. } = self.module[id];
+        let bytes = 4 * u64::from(self.module.types.scalars(ty));
+        if matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer) {
+            self.check_resource(span, bytes, Resource::MaxVariableSizeInBytes, "the size in bytes is");
+        } else if self.check_resource(span, bytes, Resource::MaxPrivateVariableSizeInBytes, "the size in bytes is") {
+            let total = self.interface.private_bytes + bytes;
+            let what = "the size in bytes of all variables so far is";
+            let fits = self.check_resource(span, total, Resource::MaxTotalPrivateVariableSizeInBytes, what);
+            self.interface.private_bytes = if fits { total } else { 0 };
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Parts of values: indices, fields, swizzles and `.length()`.
+
+use crate::arena::Id;
+use crate::check::Checker;
+use crate::check::builtins::distance_limit;
+use crate::diagnostic::{Code, closest};
+use crate::ir::{Contents, ExprId, ExprKind, Length, Storage, Swizzle, Usage};
+use crate::lang::{Builtin, BuiltinVariable, Feature, Name, Spec, Stage, StructId, Type, Version};
+use crate::source::Span;
+use crate::syntax::tree::Expr;
+
+const COMPONENT_SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
+
+impl Checker<'_> {
+    #[inline(never)]
+    pub(super) fn index(&mut self, base: Id<Expr>, index: Option<Id<Expr>>, span: Span) -> ExprId {
+        let base = self.expression(base);
+        let Some(index) = index else {
+            return self.fail(Code::Syntax, span.last_token(), "expected an index, found `]`");
+        };
+        let index = self.value(index);
+        self.indexed(base, index, span).unwrap_or_else(|| self.module.error(span))
+    }
+
+    #[inline(never)]
+    fn indexed(&mut self, base: ExprId, mut index: ExprId, span: Span) -> Option<ExprId> {
+        let (ty, index_type) = (self.type_of(base), self.type_of(index));
+        if ty.is_error() || index_type.is_error() {
+            return None;
+        }
+        let Some((_, length)) = self.module.types.indexed(ty) else {
+            self.report(
+                Code::InvalidIndex,
+                self.span_of(base).next_token(),
+                format!("{} cannot be indexed", self.describe(ty)),
+            );
+            return None;
+        };
+        if index_type != Type::INT && index_type != Type::UINT {
+            let help = (index_type == Type::FLOAT).then_some("wrap it in `int(…)`");
+            let message = format!("an index must be an integer, not {}", self.describe(index_type));
+            self.report(Code::InvalidIndex, self.span_of(index), message).help_if(help);
+            return None;
+        }
+        if !self.module[index].is_constant() {
+            self.check_dynamic_index(base, index, length);
+        }
+        if let Some(position) = self.module.integer_value(index) {
+            index = self.constant_index(base, index, position, length)?;
+        }
+        Some(self.module.index(base, index, span))
+    }
+
+    /// The built-in variable that `expr` is.
+    fn as_builtin(&self, expr: ExprId) -> Option<BuiltinVariable> {
+        let ExprKind::Variable(id) = self.module[expr].kind else { return None };
+        self.module[id].builtin
+    }
+
+    fn check_dynamic_index(&mut self, base: ExprId, index: ExprId, length: Length) {
+        self.check_index_is_simple(base, index);
+        let (ty, span) = (self.type_of(base), self.span_of(index));
+        if !ty.is_array() {
+            return;
+        }
+        let element = self.module.types.innermost(ty);
+        let contents = self.module.types.contents(element);
+        let storage = self.module.root_variable(base).map(|id| self.module[id].storage());
+        let what = match (storage, self.as_builtin(base)) {
+            (_, Some(BuiltinVariable::FragData)) if self.config.spec == Spec::WebGl2 => "`gl_FragData` in WebGL 2",
+            (_, Some(builtin)) if length == Length::Implicit && distance_limit(builtin).is_some() => {
+                self.report(
+                    Code::UnsizedUse,
+                    span,
+                    format!("`{}` has no size yet, so its index must be constant", builtin.spelling()),
+                )
+                .help("redeclare it with a size");
+                return;
+            }
+            (Some(storage), None) if storage.is_output() && self.stage == Stage::Fragment => "a fragment output",
+            (Some(Storage::Buffer), _) if contents.contains(Contents::BLOCK) => "an array of buffer blocks",
+            _ if contents == Contents::IMAGE => "an array of images",
+            _ => {
+                let is_handle = contents == Contents::SAMPLER || contents == Contents::ATOMIC_COUNTER;
+                let is_uniform_block = storage == Some(Storage::Uniform) && contents.contains(Contents::BLOCK);
+                if is_handle && self.version > Version::Es100 || is_uniform_block {
+                    self.require(Feature::DynamicOpaqueIndex, span);
+                }
+                return;
+            }
+        };
+        self.report(Code::InvalidIndex, span, format!("an index into {what} must be a constant expression"));
+    }
+
+    /// `index` if it is in range, or else what it is clamped to.
+    fn constant_index(&mut self, base: ExprId, index: ExprId, position: i64, length: Length) -> Option<ExprId> {
+        let span = self.span_of(index);
+        let builtin = self.as_builtin(base).filter(|_| self.type_of(base).is_array());
+        if builtin == Some(BuiltinVariable::FragData)
+            && position > 0
+            && !self.require(Feature::MultipleDrawBuffers, span)
+        {
+            return None;
+        }
+        let longest = builtin.and_then(distance_limit).map(|limit| self.config.resources.count(limit));
+        let count = length.fixed().or(longest).unwrap_or(i32::MAX as u32);
+        let clamped = position.min(i64::from(count) - 1).max(0);
+        if let Some(builtin) = builtin {
+            let mention = self.mention(builtin);
+            mention.indexed_length = mention.indexed_length.max(clamped as u32 + 1);
+        }
+        if (0..count.into()).contains(&position) {
+            return Some(index);
+        }
+        let message = match position {
+            ..0 => format!("the index {position} is negative"),
+            _ => format!("the index {position} is out of range for length {count}"),
+        };
+        if self.module[index].is_constant() {
+            self.report(Code::IndexOutOfRange, span, message);
+            return None;
+        }
+        self.report(Code::IndexClamped, span, message);
+        let literal = self.module.literal(Type::INT, &[(clamped as i32).into()], span);
+        self.module[literal].flags = self.module[index].flags;
+        Some(literal)
+    }
+
+    #[inline(never)]
+    pub(super) fn field_or_swizzle(&mut self, base: Id<Expr>, name: Name, span: Span) -> ExprId {
+        let base = self.expression(base);
+        self.select_part(base, name, span)
+    }
+
+    #[inline(never)]
+    fn select_part(&mut self, base: ExprId, name: Name, span: Span) -> ExprId {
+        let ty = self.type_of(base);
+        if let Some(vector) = ty.as_numeric().filter(|shape| shape.is_vector()) {
+            return match parse_swizzle(self.name(name).as_bytes(), vector.rows) {
+                Ok(swizzle) => self.module.swizzle(base, swizzle, span),
+                Err(reason) => self.report_swizzle(ty, name, reason, span.last_token()),
+            };
+        }
+        match ty.as_struct().map(|id| (id, self.buffers.field_positions.get(&(id, name)))) {
+            Some((_, Some(&index))) => self.field(base, index, span),
+            found => self.report_missing_field(ty, found.map(|(id, _)| id), name, span.last_token()),
+        }
+    }
+
+    pub(super) fn field(&mut self, base: ExprId, index: u32, span: Span) -> ExprId {
+        let id = self.module.field_of(base, index);
+        self.module[id].usage |= Usage::USED;
+        if let Some(builtin) = self.module[id].builtin {
+            self.check_member_exists(builtin, span.last_token());
+        }
+        let expr = self.module.field(base, index, span);
+        self.after_folding(expr, span)
+    }
+
+    #[cold]
+    fn report_swizzle(&mut self, ty: Type, name: Name, reason: &str, span: Span) -> ExprId {
+        self.fail(Code::InvalidField, span, format!("{} has no `.{}`: {reason}", self.describe(ty), self.name(name)))
+    }
+
+    #[cold]
+    fn report_missing_field(&mut self, ty: Type, id: Option<StructId>, name: Name, span: Span) -> ExprId {
+        if ty.is_error() || self.has_broken_text && self.buffers.excused.contains(&name) {
+            return self.module.error(span);
+        }
+        let fields = id.map(|id| self.module.types[id].fields).unwrap_or_default();
+        let names = self.module[fields].iter().map(|field| self.name(field.name));
+        let likely = closest(self.name(name), names).map(str::to_owned);
+        let help = match ty.as_numeric() {
+            _ if ty.is_array() && name == Builtin::Length.name() => Some("write `.length()`"),
+            Some(shape) if shape.is_scalar() => Some("only vectors have swizzles; to repeat a scalar, write `vec3(x)`"),
+            _ => None,
+        };
+        let message = format!("{} has no field `{}`", self.describe(ty), self.name(name));
+        let report = self.report(Code::InvalidField, span, message).help_if(help);
+        if let Some(likely) = likely {
+            report.help(format!("did you mean `{likely}`?")).guess(span, likely);
+        }
+        self.module.error(span)
+    }
+
+    #[inline(never)]
+    pub(super) fn method(&mut self, base: Id<Expr>, name: Name, span: Span) -> ExprId {
+        let base = self.expression(base);
+        self.length_of(base, name, span)
+    }
+
+    #[inline(never)]
+    fn length_of(&mut self, base: ExprId, name: Name, span: Span) -> ExprId {
+        let (ty, place) = (self.type_of(base), Span::token(span.end - 3));
+        match self.module.types.as_array(ty).map(|array| array.length) {
+            _ if ty.is_error() => base,
+            _ if name != Builtin::Length.name() => {
+                self.fail(Code::InvalidField, place, "the only method is `.length()`")
+            }
+            None => {
+                self.fail(Code::InvalidField, place, format!("`.length()` is for arrays, not {}", self.describe(ty)))
+            }
+            Some(Length::Implicit) => self.fail(Code::UnsizedUse, place, "the size of this array is not known yet"),
+            Some(_) => {
+                self.require(Feature::LengthMethod, place);
+                self.module.length(base, span)
+            }
+        }
+    }
+}
+
+#[inline]
+fn parse_swizzle(letters: &[u8], size: u8) -> Result<Swizzle, &'static str> {
+    let set = COMPONENT_SETS.iter().find(|set| set.contains(&letters[0])).ok_or("that is no component")?;
+    let mut components = [0; 4];
+    let picked = components.get_mut(..letters.len()).ok_or("a swizzle has at most four components")?;
+    for (component, letter) in picked.iter_mut().zip(letters) {
+        let position = set.iter().position(|known| known == letter);
+        *component = position.ok_or("the letters must all be from one of `xyzw`, `rgba` and `stpq`")? as u8;
+        if *component >= size {
+            return Err("it has too few components");
+        }
+    }
+    Ok(Swizzle::new(picked))
+}

@@ -1,0 +1,130 @@
+//! Calls of built-in functions, and what they ask of their arguments beyond types.
+
+use crate::arena::List;
+use crate::check::Checker;
+use crate::diagnostic::Code;
+use crate::ir::{ExprFlags, ExprId, ExprKind, Length, Storage};
+use crate::lang::{Builtin, Feature, Memory, Name, OverloadId, Resource, Role, Stage, Type};
+use crate::source::Span;
+
+const GATHER_OFFSETS: Length = Length::Fixed(4);
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn exact_builtin(&self, builtin: Builtin, arguments: List<ExprId>, span: Span) -> Option<OverloadId> {
+        let arguments = &self.module[arguments];
+        let first = arguments.first().map(|&first| self.type_of(first));
+        builtin.overloads().find(|id| {
+            let overload = id.get();
+            let takes = |((&ty, &role), &argument): ((&Type, &Role), &ExprId)| match role {
+                Role::Offsets => (self.module.types.as_array(self.type_of(argument)))
+                    .is_some_and(|array| array.element == ty && array.length == GATHER_OFFSETS),
+                _ => ty == self.type_of(argument),
+            };
+            overload.parameters().first().copied() == first
+                && overload.parameters().len() == arguments.len()
+                && overload.parameters().iter().zip(overload.roles()).zip(arguments).all(takes)
+                && self.is_open(overload.gate.get(), span)
+        })
+    }
+
+    pub(super) fn call_builtin(&mut self, id: OverloadId, arguments: List<ExprId>, span: Span) -> Option<ExprId> {
+        let (overload, name) = (id.get(), span.first_token());
+        self.pass(overload.gate.get(), name);
+        let mut is_sound = true;
+        for (&role, slot) in overload.roles().iter().zip(arguments.ids()) {
+            let argument = self.module[slot];
+            is_sound &= self.pass_argument(argument, role != Role::Out, role == Role::Out);
+            if role != Role::Value {
+                self.check_role(overload.builtin, role, argument);
+            }
+        }
+        is_sound.then_some(())?;
+        let expr = self.module.builtin(id, arguments, span);
+        match overload.builtin {
+            Builtin::Barrier if self.stage == Stage::TessControl => self.check_barrier_place(name),
+            // The specification makes the derivative of a constant a constant; browsers do not.
+            Builtin::DFdx | Builtin::DFdy | Builtin::Fwidth if self.is_webgl => {
+                self.module[expr].flags -= ExprFlags::CONSTANT
+            }
+            _ => {}
+        }
+        Some(self.after_folding(expr, name))
+    }
+
+    fn check_role(&mut self, builtin: Builtin, role: Role, argument: ExprId) {
+        let root = self.module.root_variable(argument).map(|id| self.module[id]);
+        let storage = root.map(|root| root.storage());
+        let memory = self.memory_of(argument);
+        let (code, problem) = match role {
+            Role::Offset | Role::Offsets => return self.check_offset(builtin, argument),
+            Role::Component if !self.module[argument].is_constant() => {
+                return self.report_not_constant(argument, "the component to gather");
+            }
+            Role::Component if self.module.integer_value(argument).is_some_and(|it| !(0..4).contains(&it)) => {
+                (Code::InvalidArgument, "the component to gather must be 0, 1, 2 or 3")
+            }
+            Role::Memory if matches!(storage, Some(Storage::Buffer | Storage::Shared)) => {
+                return drop(self.write(argument));
+            }
+            Role::Memory => (Code::InvalidArgument, "an atomic function works only on a buffer or shared variable"),
+            Role::Interpolant if storage != Some(Storage::Input) || !self.is_plain_interpolant(argument) => {
+                (Code::InvalidArgument, "this must be an input of the shader, or an element of one, without a swizzle")
+            }
+            Role::Read | Role::Updated if memory.contains(Memory::WRITE_ONLY) => {
+                (Code::MemoryAccess, "this image is `writeonly`, and cannot be read")
+            }
+            Role::Written | Role::Updated if memory.contains(Memory::READ_ONLY) => {
+                (Code::MemoryAccess, "this image is `readonly`, and cannot be written")
+            }
+            Role::Updated
+                if root.and_then(|root| root.qualifiers.layout.format).is_some_and(|it| it.channels() > 1) =>
+            {
+                (Code::InvalidArgument, "an atomic function needs the format `r32i`, `r32ui` or `r32f`")
+            }
+            _ => return,
+        };
+        self.report(code, self.span_of(argument), problem);
+    }
+
+    /// A variable of the shader's own, a member of a block, or an element of either.
+    fn is_plain_interpolant(&self, expr: ExprId) -> bool {
+        match self.module[expr].kind {
+            ExprKind::Variable(id) => self.module[id].builtin.is_none(),
+            ExprKind::Index { base, .. } => self.type_of(base).is_array() && self.is_plain_interpolant(base),
+            ExprKind::Field { base, .. } => self.module.types.is_block(self.type_of(base)),
+            _ => false,
+        }
+    }
+
+    fn check_offset(&mut self, builtin: Builtin, offset: ExprId) {
+        let span = self.span_of(offset);
+        if !self.module[offset].is_constant() {
+            if builtin != Builtin::TextureGatherOffset || !self.try_feature(Feature::DynamicGatherOffset, span) {
+                self.report_not_constant(offset, "a texel offset");
+            }
+            return;
+        }
+        let [lowest, highest] = match builtin {
+            Builtin::TextureGatherOffset | Builtin::TextureGatherOffsets => {
+                [Resource::MinProgramTextureGatherOffset, Resource::MaxProgramTextureGatherOffset]
+            }
+            _ => [Resource::MinProgramTexelOffset, Resource::MaxProgramTexelOffset],
+        }
+        .map(|resource| self.config.resources[resource]);
+        let components = self.module.value(offset).unwrap_or_default().iter();
+        if let Some(outside) = components.map(|bits| bits.int()).find(|it| !(lowest..=highest).contains(it)) {
+            self.report(Code::InvalidArgument, span, format!("the offset {outside} is not from {lowest} to {highest}"));
+        }
+    }
+
+    fn check_barrier_place(&mut self, span: Span) {
+        let problem = match self.function {
+            Some(function) if self.module[function.id].name != Name::MAIN => "outside `main`",
+            Some(function) if function.first_return.is_some() => "after a `return`",
+            _ if self.nesting.control > 0 => "in a branch or a loop",
+            _ => return,
+        };
+        self.report(Code::MisplacedBarrier, span, format!("in this stage, `barrier()` cannot stand {problem}"));
+    }
+}

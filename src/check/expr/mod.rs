@@ -1,0 +1,129 @@
+//! Expressions. Each function here gives an expression of the error type, and says nothing, if an operand has it.
+
+mod access;
+mod builtin_call;
+mod call;
+mod constructor;
+mod convert;
+mod no_overload;
+mod operators;
+mod place;
+
+use super::Checker;
+use super::scope::Symbol;
+use crate::arena::Id;
+use crate::diagnostic::Code;
+use crate::ir::{Bits, ExprFlags, ExprId, Usage};
+use crate::lang::{Builtin, Name, Type};
+use crate::source::Span;
+use crate::syntax::tree::{Expr, ExprKind, Literal};
+
+impl Checker<'_> {
+    /// An expression that is no part of another, and whose value is needed.
+    #[inline]
+    pub(super) fn full_expression(&mut self, id: Id<Expr>) -> ExprId {
+        let value = self.value(id);
+        self.check_tree_depth(self.module[value].depth.into(), self.span_of(value));
+        value
+    }
+
+    /// An expression whose value is read.
+    #[inline]
+    fn value(&mut self, id: Id<Expr>) -> ExprId {
+        let expr = self.expression(id);
+        self.read(expr)
+    }
+
+    /// An expression that may be a variable, or a part of one, which is not read.
+    #[inline]
+    fn expression(&mut self, id: Id<Expr>) -> ExprId {
+        let Expr { kind, span } = &self.tree[id];
+        match *kind {
+            ExprKind::Name(name) => self.name_expression(name, *span),
+            ExprKind::Literal(literal) => self.literal(literal, *span),
+            _ => self.compound_expression(id),
+        }
+    }
+
+    fn compound_expression(&mut self, id: Id<Expr>) -> ExprId {
+        let Expr { kind, span } = self.tree[id];
+        let result = self.nested(1, span, |this| match kind {
+            ExprKind::Name(_) | ExprKind::Literal(_) => this.module.error(span),
+            ExprKind::Unary(op, operand) => this.unary(op, operand, span),
+            ExprKind::Binary { .. } => this.binary_chain(id),
+            ExprKind::Assign { op, target, value, token } => {
+                this.assignment(op, target, value, Span::token(token), span)
+            }
+            ExprKind::Conditional { condition, accept, reject } => this.conditional(condition, accept, reject, span),
+            ExprKind::Index(base, index) => this.index(base, index, span),
+            ExprKind::Field(base, name) => this.field_or_swizzle(base, name, span),
+            ExprKind::Method(base, name) => this.method(base, name, span),
+            ExprKind::Call(callee, arguments) => this.call(callee, arguments, span),
+        });
+        result.unwrap_or_else(|| self.module.error(span))
+    }
+
+    fn literal(&mut self, literal: Literal, span: Span) -> ExprId {
+        let (ty, bits) = match literal {
+            Literal::Float(value) => (Type::FLOAT, value.into()),
+            Literal::Int(value) => (Type::INT, value.into()),
+            Literal::Uint(value) => (Type::UINT, Bits(value)),
+            Literal::Bool(value) => (Type::BOOL, value.into()),
+            Literal::Yuv(standard) => {
+                self.pass_keyword(span);
+                (Type::YUV_STANDARD, Bits(standard as u32))
+            }
+        };
+        self.module.literal(ty, &[bits], span)
+    }
+
+    fn name_expression(&mut self, name: Name, span: Span) -> ExprId {
+        if let Some(Symbol::Variable(id)) = self.buffers.scopes.find(name).map(|binding| binding.symbol) {
+            self.module[id].usage |= Usage::USED;
+            return self.module.variable(id, span);
+        }
+        self.uncommon_name(name, span).unwrap_or_else(|| self.module.error(span))
+    }
+
+    #[inline(never)]
+    fn uncommon_name(&mut self, name: Name, span: Span) -> Option<ExprId> {
+        match self.buffers.scopes.find(name).map(|binding| binding.symbol) {
+            Some(Symbol::Member { block, index }) => {
+                self.module[block].usage |= Usage::USED;
+                let base = self.module.variable(block, span);
+                return self.type_of(base).as_struct().map(|_| self.field(base, index, span));
+            }
+            Some(_) => self.report_wrong_kind(name, span, "a value"),
+            None if Builtin::named(name).is_some() => self.report_wrong_kind(name, span, "a value"),
+            None => match self.builtin_value(name, span) {
+                Some(value) => return Some(value),
+                None => self.report_undeclared(name, span, "identifier"),
+            },
+        }
+        None
+    }
+
+    /// Says what folding `expr` ran into. `span` is its operator or function.
+    #[inline]
+    fn after_folding(&mut self, expr: ExprId, span: Span) -> ExprId {
+        let node = &self.module[expr];
+        if node.flags.contains(ExprFlags::UNDEFINED) || node.is_constant() && node.value.is_none() {
+            return self.report_folding(expr, span);
+        }
+        expr
+    }
+
+    #[cold]
+    fn report_folding(&mut self, expr: ExprId, span: Span) -> ExprId {
+        if self.module[expr].value.is_some() {
+            let message = format!("`{}` has no defined result for these constants", self.spelling(span));
+            self.report(Code::UndefinedConstant, span, message);
+            return expr;
+        }
+        if self.module.constants.is_over_budget() {
+            let limit = self.config.limits.constant_scalars;
+            self.give_up(span, format!("the constants take more than {limit} scalars (limit `constant_scalars`)"));
+        }
+        self.module.error(span)
+    }
+}

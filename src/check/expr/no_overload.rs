@@ -1,0 +1,99 @@
+//! The words for a call that no overload takes.
+
+use super::call::{Candidate, Slot};
+use super::convert::Advise;
+use crate::arena::List;
+use crate::check::Checker;
+use crate::diagnostic::Code;
+use crate::ir::ExprId;
+use crate::lang::{Builtin, Name, OverloadId, Type, Version};
+use crate::source::Span;
+
+const MOST_OVERLOADS_SHOWN: usize = 8;
+const MOST_ARGUMENTS_SHOWN: usize = 16;
+
+impl Checker<'_> {
+    /// `nearest` is the overload that implicit conversions would have chosen.
+    pub(super) fn report_no_overload(
+        &mut self,
+        name: Name,
+        candidates: &[Candidate],
+        nearest: Option<&(Candidate, Vec<Slot>)>,
+        arguments: List<ExprId>,
+        span: Span,
+    ) {
+        let place = span.first_token();
+        let types: Vec<Type> = self.module[arguments].iter().map(|&argument| self.type_of(argument)).collect();
+        if let Some(builtin) = Builtin::named(name).filter(|_| nearest.is_none())
+            && self.report_shut_builtin(builtin, &types, candidates.is_empty(), place)
+        {
+            return;
+        }
+        let message = format!("no overload matches the call `{}`", self.signature(name, types.iter().copied()));
+        let mut pairs = nearest.into_iter().flat_map(|(_, slots)| slots.iter().zip(&self.module[arguments]));
+        let advice = pairs.find_map(|(slot, &argument)| self.advice(argument, slot.ty).filter(|_| slot.is_read));
+        let help = self.list_overloads(name, candidates, &types);
+        self.report(Code::NoMatchingOverload, place, message).help(help).advise(advice);
+    }
+
+    /// Reports if the call would be right in another version or stage, or with an extension.
+    fn report_shut_builtin(&mut self, builtin: Builtin, types: &[Type], is_all_shut: bool, place: Span) -> bool {
+        let overloads = || builtin.overloads().map(|id| id.get());
+        let exact = overloads().filter(|overload| overload.parameters() == types);
+        let gate = self.nearest_gate(exact.map(|overload| overload.gate.get()));
+        let gate = gate.or_else(|| self.nearest_gate(overloads().map(|it| it.gate.get())).filter(|_| is_all_shut));
+        let Some(gate) = gate else { return false };
+        let old = builtin.spelling();
+        let subject = if is_all_shut { old.to_owned() } else { self.signature(builtin.name(), types.iter().copied()) };
+        let renamed = renamed_lookup(builtin, types, self.version).filter(|_| is_all_shut);
+        let report = self.unavailable(gate).report(self.diagnostics, self.source, place, &subject);
+        if let Some(new) = renamed {
+            report.help(format!("`{old}` is `{new}` in {}", self.version)).fix(place, new);
+        }
+        true
+    }
+
+    /// Those that agree with the call in the most arguments come first.
+    fn list_overloads(&self, name: Name, candidates: &[Candidate], types: &[Type]) -> String {
+        let mut all: Vec<Vec<Slot>> = candidates.iter().map(|&candidate| self.slots(candidate)).collect();
+        all.sort_by_key(|slots| {
+            let agreeing = slots.iter().zip(types).take_while(|(slot, ty)| slot.ty == **ty).count();
+            (slots.len() != types.len(), std::cmp::Reverse(agreeing))
+        });
+        let mut text = if all.len() == 1 { "it is declared as" } else { "its overloads are" }.to_owned();
+        for slots in all.iter().take(MOST_OVERLOADS_SHOWN) {
+            text += &format!("\n  {}", self.signature(name, slots.iter().map(|slot| slot.ty)));
+        }
+        if all.len() > MOST_OVERLOADS_SHOWN {
+            text += &format!("\n  and {} more", all.len() - MOST_OVERLOADS_SHOWN);
+        }
+        text
+    }
+
+    fn signature(&self, name: Name, types: impl ExactSizeIterator<Item = Type>) -> String {
+        let more = if types.len() > MOST_ARGUMENTS_SHOWN { ", ..." } else { "" };
+        let describe = |ty| self.module.types.describe(ty, &self.module.names);
+        let shown: Vec<String> = types.take(MOST_ARGUMENTS_SHOWN).map(describe).collect();
+        format!("{}({}{more})", self.name(name), shown.join(", "))
+    }
+}
+
+/// What a texture lookup of one language generation is called in the other.
+fn renamed_lookup(builtin: Builtin, types: &[Type], version: Version) -> Option<&'static str> {
+    types.first()?.as_texture()?;
+    let generic = |it: Builtin| {
+        let rest = it.spelling().strip_prefix("texture")?.trim_end_matches("EXT");
+        Some(["2D", "Cube"].iter().find_map(|dim| rest.strip_prefix(dim)).unwrap_or(rest))
+    };
+    let fits = |other: &Builtin| {
+        let takes_call = |id: OverloadId| {
+            let gate = id.get().gate.get();
+            id.get().parameters() == types && gate.core.is_some_and(|core| core <= version) && version <= gate.until
+        };
+        *other != builtin
+            && generic(*other).is_some()
+            && generic(*other) == generic(builtin)
+            && other.overloads().any(takes_call)
+    };
+    Builtin::ALL.iter().copied().find(fits).map(Builtin::spelling)
+}

@@ -1,0 +1,115 @@
+//! What may be read, and what may be written.
+
+use crate::check::Checker;
+use crate::diagnostic::Code;
+use crate::ir::{Contents, ExprId, ExprKind, Storage, Usage, VariableId};
+use crate::lang::{BuiltinVariable, Memory, Stage};
+
+impl Checker<'_> {
+    /// `expr`, if its value can be taken.
+    #[inline]
+    pub(super) fn read(&mut self, expr: ExprId) -> ExprId {
+        if self.has_unreadable {
+            self.check_readable(expr);
+        }
+        self.whole(expr)
+    }
+
+    /// `expr`, if it can stand for itself, and not only for its parts.
+    #[inline]
+    pub(super) fn whole(&mut self, expr: ExprId) -> ExprId {
+        if self.type_of(expr).is_numeric() { expr } else { self.whole_aggregate(expr) }
+    }
+
+    fn whole_aggregate(&mut self, expr: ExprId) -> ExprId {
+        let (contents, span) = (self.module.types.contents(self.type_of(expr)), self.span_of(expr));
+        if contents.contains(Contents::BLOCK) {
+            self.fail(Code::InvalidOperands, span, "a block is not a value; use one of its members")
+        } else if contents.contains(Contents::UNSIZED) {
+            self.fail(Code::UnsizedUse, span, "an array without a known size cannot be used as a whole")
+        } else {
+            expr
+        }
+    }
+
+    fn check_readable(&mut self, expr: ExprId) {
+        let Some(root) = self.module.root_variable(expr) else { return };
+        // An image's qualifiers are about its texels, and the handle can always be passed on.
+        let is_handle = self.module.types.contents(self.type_of(expr)).contains(Contents::IMAGE);
+        if self.module[root].storage() == Storage::PixelLocalOut {
+            self.report(Code::MemoryAccess, self.span_of(expr), "`__pixel_local_outEXT` storage cannot be read");
+        } else if !is_handle && self.memory_of(expr).contains(Memory::WRITE_ONLY) {
+            self.report(Code::MemoryAccess, self.span_of(expr), "this is `writeonly`, and cannot be read");
+        }
+    }
+
+    /// The memory qualifiers of a variable or a part of one.
+    pub(super) fn memory_of(&self, expr: ExprId) -> Memory {
+        let of_step = |step: ExprId| match self.module[step].kind {
+            ExprKind::Variable(id) => self.module[id].qualifiers.memory,
+            ExprKind::Field { base, index } => self.module[self.module.field_of(base, index)].qualifiers.memory,
+            _ => Memory::empty(),
+        };
+        std::iter::successors(Some(expr), |&step| self.module[step].kind.base()).map(of_step).collect()
+    }
+
+    /// Notes that `target` is written, and tells whether it can be.
+    #[inline]
+    pub(super) fn write(&mut self, target: ExprId) -> bool {
+        let (mut step, mut parent) = (target, None);
+        let root = loop {
+            match self.module[step].kind {
+                ExprKind::Variable(id) => break id,
+                ExprKind::Swizzle { swizzle, .. } if swizzle.repeats() => {
+                    return self.refuse_write(target, "a swizzle that repeats a component", None);
+                }
+                ExprKind::Field { base, index } => {
+                    let field = self.module.field_of(base, index);
+                    self.module[field].usage |= Usage::WRITTEN;
+                    (step, parent) = (base, Some(step));
+                }
+                ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } => (step, parent) = (base, Some(step)),
+                ExprKind::Error => return false,
+                _ if self.module[step].value.is_some() => return self.refuse_write(target, "a constant", None),
+                _ => return self.refuse_write(target, "the result of an expression", None),
+            }
+        };
+        let variable = &mut self.module[root];
+        variable.usage |= Usage::WRITTEN;
+        let what = match variable.storage() {
+            _ if variable.ty.is_error() => return false,
+            _ if variable.qualifiers.is_const() => "a constant",
+            Storage::Uniform => "a uniform",
+            Storage::Input | Storage::PixelLocalIn => "an input",
+            Storage::Buffer if self.memory_of(target).contains(Memory::READ_ONLY) => {
+                self.report(Code::MemoryAccess, self.span_of(target), "this is `readonly`, and cannot be written");
+                return false;
+            }
+            Storage::Output if self.stage == Stage::TessControl && !self.is_own_vertex(root, parent) => {
+                "another invocation's vertex; index it by `gl_InvocationID`"
+            }
+            Storage::Local if self.is_fixed_loop_index(root) => {
+                return self.report_changed_index(root, self.span_of(target));
+            }
+            _ => return true,
+        };
+        self.refuse_write(target, what, Some(root))
+    }
+
+    /// Whether a control shader's write to `root`, through the index or field `first_step`, stays with its own vertex.
+    fn is_own_vertex(&self, root: VariableId, first_step: Option<ExprId>) -> bool {
+        let is_invocation = |index: ExprId| matches!(self.module[index].kind, ExprKind::Variable(id) if self.module[id].builtin == Some(BuiltinVariable::InvocationID));
+        !self.is_per_vertex(&self.module[root].qualifiers)
+            || first_step.is_some_and(
+                |step| matches!(self.module[step].kind, ExprKind::Index { index, .. } if is_invocation(index)),
+            )
+    }
+
+    #[cold]
+    fn refuse_write(&mut self, target: ExprId, what: &str, root: Option<VariableId>) -> bool {
+        let declared = root.map(|id| self.module[id].span).unwrap_or_default();
+        self.report(Code::NotAssignable, self.span_of(target), format!("cannot write to {what}"))
+            .label(declared, "declared here");
+        false
+    }
+}

@@ -1,0 +1,107 @@
+//! The one way in which anything is held to a version, a stage or an extension. A shut gate is reported, and the
+//! checker then goes on as if it were open.
+
+use super::Checker;
+use crate::diagnostic::{Code, Unavailable};
+use crate::lang::{Feature, Gate, Keyword, Name, Stage};
+use crate::source::Span;
+
+impl Checker<'_> {
+    /// Whether the gate is open, without counting that as a use.
+    #[inline]
+    pub(super) fn is_open(&self, gate: &Gate, span: Span) -> bool {
+        gate.is_core(self.version, self.stage)
+            || gate.is_open(self.version, self.stage, self.directives.extensions_at(span.start).enabled)
+    }
+
+    /// Goes through the gate if it is open, and notes the extension that opened it.
+    #[inline]
+    pub(super) fn pass(&mut self, gate: &Gate, span: Span) -> bool {
+        gate.is_core(self.version, self.stage) || self.pass_by_extension(gate, span)
+    }
+
+    fn pass_by_extension(&mut self, gate: &Gate, span: Span) -> bool {
+        let state = self.directives.extensions_at(span.start);
+        if !gate.is_open(self.version, self.stage, state.enabled) {
+            return false;
+        }
+        let opening = gate.extensions & state.enabled;
+        let quiet = opening - state.warned;
+        self.module.notes.used_extensions |= if quiet.is_empty() { opening } else { quiet };
+        if quiet.is_empty()
+            && let Some(extension) = opening.iter().next()
+        {
+            self.report(Code::ExtensionUsed, span, format!("this uses the extension `{extension}`"));
+        }
+        true
+    }
+
+    /// Uses the feature if the shader may, and tells whether it may.
+    #[inline]
+    pub(super) fn try_feature(&mut self, feature: Feature, span: Span) -> bool {
+        let is_open = self.pass(feature.gate(), span);
+        if is_open {
+            self.module.notes.features.insert(feature);
+        }
+        is_open
+    }
+
+    #[inline]
+    pub(super) fn require(&mut self, feature: Feature, span: Span) -> bool {
+        self.try_feature(feature, span) || self.report_missing(feature, span)
+    }
+
+    #[cold]
+    fn report_missing(&mut self, feature: Feature, span: Span) -> bool {
+        let (unavailable, source) = (self.unavailable(feature.gate()), self.source);
+        match feature {
+            _ if self.has_given_up => {}
+            Feature::Attribute => drop(unavailable.report(self.diagnostics, source, span, "attribute")),
+            _ => drop(unavailable.report_phrase(self.diagnostics, source, span, feature.description())),
+        }
+        false
+    }
+
+    /// For a keyword or a built-in.
+    #[cold]
+    pub(super) fn report_unavailable(&mut self, gate: &Gate, span: Span, name: Name) {
+        if !self.has_given_up {
+            self.unavailable(gate).report(self.diagnostics, self.source, span, name.fixed_spelling());
+        }
+    }
+
+    /// Of several shut gates, the one that the shader is closest to opening.
+    pub(super) fn nearest_gate(&self, gates: impl Iterator<Item = &'static Gate>) -> Option<&'static Gate> {
+        let offered = self.directives.offered;
+        gates.min_by_key(|gate| {
+            (
+                !gate.is_open(self.version, self.stage, offered),
+                !gate.fits(self.version, self.stage),
+                gate.core.is_none(),
+            )
+        })
+    }
+
+    pub(super) fn unavailable<'g>(&self, gate: &'g Gate) -> Unavailable<'g> {
+        Unavailable { gate, version: self.version, stage: self.stage, offered: self.directives.offered }
+    }
+
+    pub(super) fn check_stage_exists(&mut self) {
+        let feature = match self.stage {
+            Stage::Vertex | Stage::Fragment => return,
+            Stage::Compute => Feature::ComputeStage,
+            Stage::Geometry => Feature::GeometryStage,
+            Stage::TessControl | Stage::TessEvaluation => Feature::TessellationStage,
+        };
+        // In a stage that is not there, everything that belongs to it would be reported too.
+        self.has_given_up = self.directives.is_cut_short || !self.require(feature, Span::token(0));
+    }
+
+    /// Notes the extension, if any, that makes the token at `span` a keyword.
+    #[inline]
+    pub(super) fn pass_keyword(&mut self, span: Span) {
+        if let Some(keyword) = self.source.token(span.start).as_name().and_then(Keyword::named) {
+            self.pass(keyword.gate.get(), span.first_token());
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! The validator: a syntax tree in; a typed module and diagnostics out, in one walk.
+//!
+//! It always gives a module. What is wrong gets the error type, which matches everything, so that one mistake gives
+//! one message and the walk goes on to find the next.
+//!
+//! Depends on `syntax` and `preprocess` for their output, and on `ir`, `diagnostic`, `config`, `source` and `lang`.
+
+mod builtins;
+mod declare;
+mod expr;
+mod gating;
+mod names;
+mod precision;
+mod scope;
+mod stmt;
+mod whole;
+
+use crate::arena::{Id, Reuse};
+use crate::config::Config;
+use crate::diagnostic::{Code, Diagnostics, Place, Report};
+use crate::ir::{self, ExprId, FunctionId, Module, StageLayout};
+use crate::lang::{Name, Resource, Stage, StructId, Type, Version};
+use crate::preprocess::Directives;
+use crate::source::{Source, Span};
+use crate::syntax::tree::{self, Tree};
+use hashbrown::{HashMap, HashSet};
+
+/// What the earlier stages made of a shader.
+#[derive(Clone, Copy)]
+pub struct Parsed<'a> {
+    pub source: &'a Source,
+    pub directives: &'a Directives,
+    pub tree: &'a Tree,
+}
+
+/// The checker's working storage, which a handle keeps between compiles.
+#[derive(Default)]
+pub struct Buffers {
+    scopes: scope::Scopes,
+    precisions: precision::Defaults,
+    overloads: declare::Overloads,
+    builtins: builtins::Mentions,
+    calls: whole::CallGraph,
+    /// The position of each field in its structure.
+    field_positions: HashMap<(StructId, Name), u32>,
+    /// Names whose declarations were wrong or missing, and that have been reported.
+    excused: HashSet<Name>,
+    /// The enclosing loops and switches, innermost last.
+    enclosing: Vec<stmt::Enclosing>,
+    /// Loops that nothing but their condition can end.
+    closed_loops: Vec<(Span, Option<ExprId>)>,
+    // Stacks on which lists are gathered.
+    stmts: Vec<ir::Stmt>,
+    cases: Vec<ir::Case>,
+    arguments: Vec<ExprId>,
+    parameters: Vec<ir::Variable>,
+    fields: Vec<ir::Field>,
+    operators: Vec<Id<tree::Expr>>,
+}
+
+crate::arena::reusable!(Buffers {
+    storage: scopes, precisions, overloads, builtins, calls, field_positions, excused, enclosing, closed_loops, stmts,
+        cases, arguments, parameters, fields, operators;
+    values: ;
+});
+
+/// `module` is empty but for the names that the preprocessor gave it.
+pub fn check(
+    parsed: Parsed,
+    config: &Config,
+    buffers: &mut Buffers,
+    module: &mut Module,
+    diagnostics: &mut Diagnostics,
+) {
+    let Parsed { source, directives, tree } = parsed;
+    let (stage, version) = (source.map.stage, directives.version);
+    let Directives { invariant_all, optimize, debug, .. } = *directives;
+    (module.stage, module.version) = (stage, version);
+    module.layout = StageLayout { invariant_all, optimize, debug, ..StageLayout::default() };
+    module.constants.budget = config.limits.constant_scalars;
+    module.notes.enabled_extensions = directives.named_extensions;
+    buffers.reset();
+    let mut checker = Checker {
+        source,
+        directives,
+        tree,
+        config,
+        stage,
+        version,
+        is_webgl: config.spec.is_webgl(),
+        buffers,
+        module,
+        diagnostics,
+        function: None,
+        nesting: Nesting::default(),
+        deepest_tree: deepest_tree(config),
+        interface: declare::Interface::default(),
+        has_unreadable: false,
+        has_broken_text: tree.is_cut_short,
+        has_given_up: false,
+    };
+    checker.run();
+}
+
+fn deepest_tree(config: &Config) -> u32 {
+    let complexity = config.resources.count(Resource::MaxExpressionComplexity);
+    config.limits.syntax_depth.min(if config.options.limit_expression_complexity { complexity } else { u32::MAX })
+}
+
+struct Checker<'a> {
+    source: &'a Source,
+    directives: &'a Directives,
+    tree: &'a Tree,
+    config: &'a Config,
+    stage: Stage,
+    version: Version,
+    is_webgl: bool,
+    buffers: &'a mut Buffers,
+    module: &'a mut Module,
+    diagnostics: &'a mut Diagnostics,
+    function: Option<CurrentFunction>,
+    nesting: Nesting,
+    /// The most levels of statements and unfolded expressions.
+    deepest_tree: u32,
+    interface: declare::Interface,
+    /// Whether any variable cannot be read, so that each read must be looked at.
+    has_unreadable: bool,
+    /// Whether the parser left text out, so that what seems to be missing may not be.
+    has_broken_text: bool,
+    /// Whether a limit was passed, after which nothing more is reported.
+    has_given_up: bool,
+}
+
+/// The function whose body is being checked.
+#[derive(Clone, Copy)]
+struct CurrentFunction {
+    id: FunctionId,
+    first_return: Option<Span>,
+}
+
+#[derive(Default)]
+struct Nesting {
+    /// The checker's own recursion.
+    calls: u32,
+    /// Levels of the tree above the present statement, as browsers count them.
+    tree: u32,
+    /// Enclosing branches and loops.
+    control: u32,
+}
+
+impl Checker<'_> {
+    fn run(&mut self) {
+        self.predeclare_precisions();
+        self.check_stage_exists();
+        for &declaration in self.tree.declarations() {
+            if self.should_stop() {
+                return;
+            }
+            self.declaration(declaration);
+        }
+        if !self.should_stop() {
+            self.check_whole_shader();
+        }
+    }
+
+    #[inline]
+    fn should_stop(&self) -> bool {
+        self.has_given_up || self.diagnostics.is_full()
+    }
+
+    /// Runs `check` one level further down, unless that is too deep for the stack.
+    #[inline(always)]
+    fn nested<T>(&mut self, levels: u32, span: Span, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.nesting.calls + levels > self.config.limits.syntax_depth {
+            self.report_too_deep(span);
+            return None;
+        }
+        self.nesting.calls += levels;
+        let result = check(self);
+        self.nesting.calls -= levels;
+        Some(result)
+    }
+
+    #[cold]
+    fn report_too_deep(&mut self, span: Span) {
+        let limit = self.config.limits.syntax_depth;
+        self.give_up(span.first_token(), format!("this is nested more than {limit} deep (limit `syntax_depth`)"));
+    }
+
+    #[cold]
+    fn give_up(&mut self, span: Span, message: String) {
+        self.report(Code::LimitExceeded, span, message);
+        self.has_given_up = true;
+    }
+
+    #[inline]
+    fn report(&mut self, code: Code, place: impl Into<Place>, message: impl Into<String>) -> Report<'_> {
+        if self.has_given_up {
+            return Report::dropped(self.source);
+        }
+        self.diagnostics.report(self.source, code, place, message)
+    }
+
+    /// Reports, and gives an expression of the error type.
+    #[cold]
+    fn fail(&mut self, code: Code, span: Span, message: impl Into<String>) -> ExprId {
+        self.report(code, span, message);
+        self.module.error(span)
+    }
+
+    /// Reports if `needed` is more than the context has of `resource`, and tells whether it fits.
+    fn check_resource(&mut self, span: Span, needed: u64, resource: Resource, what: &str) -> bool {
+        let available = self.config.resources.count(resource);
+        if needed > available.into() {
+            self.report(Code::ResourceExceeded, span, format!("{what} {needed}, but `{resource}` is {available}"));
+        }
+        needed <= available.into()
+    }
+
+    fn name(&self, name: Name) -> &str {
+        self.module.name(name)
+    }
+
+    /// The text of the first token.
+    fn spelling(&self, span: Span) -> &str {
+        self.source.spelling(self.source.token(span.start))
+    }
+
+    fn describe(&self, ty: Type) -> String {
+        format!("`{}`", self.module.types.describe(ty, &self.module.names))
+    }
+
+    fn type_of(&self, expr: ExprId) -> Type {
+        self.module[expr].ty
+    }
+
+    fn span_of(&self, expr: ExprId) -> Span {
+        self.module[expr].span
+    }
+}

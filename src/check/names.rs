@@ -1,0 +1,116 @@
+//! Declaring names, and the words for one that is not declared.
+
+use super::Checker;
+use super::scope::Symbol;
+use crate::diagnostic::{Code, closest};
+use crate::ir::Usage;
+use crate::lang::{Builtin, BuiltinVariable, Keyword, Meaning, Name};
+use crate::source::Span;
+use crate::syntax::tree::Identifier;
+
+/// With its prefix, a mapped name must still be a valid token, so browsers leave longer ones as they are.
+const LONGEST_MAPPED_NAME: usize = 1021;
+
+impl Checker<'_> {
+    pub(super) fn is_at_global_scope(&self) -> bool {
+        self.buffers.scopes.depth() == 0
+    }
+
+    #[inline]
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.buffers.scopes.open();
+        let result = check(self);
+        self.buffers.scopes.close();
+        self.buffers.precisions.leave_to(self.buffers.scopes.depth());
+        result
+    }
+
+    /// Gives `name` its meaning in the innermost scope. The result says whether it hides another.
+    #[inline]
+    pub(super) fn declare(&mut self, name: Identifier, symbol: Symbol) -> Usage {
+        self.check_not_reserved(name);
+        let hides = self.buffers.scopes.find(name.name).is_some();
+        if hides && let Some(earlier) = self.buffers.scopes.find_in_innermost(name.name) {
+            self.report_redeclared(name, earlier.span);
+        }
+        self.buffers.scopes.bind(name.name, symbol, name.span());
+        if hides { Usage::SHADOWS } else { Usage::empty() }
+    }
+
+    #[cold]
+    pub(super) fn report_redeclared(&mut self, name: Identifier, earlier: Span) {
+        let message = format!("`{}` is already declared here", self.name(name.name));
+        self.report(Code::Redeclared, name.span(), message).label(earlier, "first declared here");
+    }
+
+    #[inline]
+    pub(super) fn check_not_reserved(&mut self, name: Identifier) {
+        if self.module.names.has_underscore(name.name) {
+            self.check_underscores(name);
+        }
+    }
+
+    fn check_underscores(&mut self, name: Identifier) {
+        let spelling = self.name(name.name);
+        let (code, reason) = match spelling {
+            _ if spelling.starts_with("gl_") => (Code::ReservedName, "names that start with `gl_` are reserved"),
+            _ if self.is_webgl && (spelling.starts_with("webgl_") || spelling.starts_with("_webgl_")) => {
+                (Code::ReservedName, "WebGL reserves names that start with `webgl_` or `_webgl_`")
+            }
+            _ if spelling.len() > LONGEST_MAPPED_NAME && (spelling.starts_with("_u") || spelling.starts_with("_b")) => {
+                (Code::ReservedName, "so long a name cannot start with `_u` or `_b`, which mark mapped names")
+            }
+            _ if !spelling.as_bytes().windows(2).any(|pair| pair == b"__") => return,
+            _ if self.is_webgl => (Code::ReservedName, "WebGL reserves names with `__` in them"),
+            _ => (Code::DoubleUnderscore, "names with `__` in them are reserved for drivers"),
+        };
+        self.report(code, name.span(), reason);
+    }
+
+    /// Whatever text with a syntax error mentions, it may have declared.
+    pub(super) fn excuse_names_in(&mut self, broken: Span) {
+        self.has_broken_text = true;
+        self.buffers.excused.extend(self.source.tokens_in(broken).iter().filter_map(|token| token.as_name()));
+    }
+
+    /// Reports each name once. `what` is what its use needs it to be.
+    #[cold]
+    pub(super) fn report_undeclared(&mut self, name: Name, span: Span, what: &str) {
+        if self.should_stop() || !self.buffers.excused.insert(name) {
+            return;
+        }
+        if let Some(keyword) = Keyword::named(name).filter(|keyword| keyword.meaning != Meaning::None) {
+            return self.report_unavailable(keyword.gate.get(), span, name);
+        }
+        let spelling = self.module.name(name);
+        let own = self.buffers.scopes.all().map(|binding| self.module.name(binding.name));
+        let builtin = (Builtin::ALL.iter().map(|function| function.spelling()))
+            .chain(BuiltinVariable::ALL.iter().map(|variable| variable.spelling()))
+            .chain(
+                Keyword::all()
+                    .filter(|(_, it)| matches!(it.meaning, Meaning::Type(_)))
+                    .map(|(name, _)| name.fixed_spelling()),
+            );
+        let likely = closest(spelling, own).or_else(|| closest(spelling, builtin)).map(str::to_owned);
+        let message = format!("undeclared {what} `{spelling}`");
+        let report = self.report(Code::Undeclared, span, message);
+        if let Some(likely) = likely {
+            report.help(format!("did you mean `{likely}`?")).guess(span, likely);
+        }
+    }
+
+    /// `wanted` is what the use needs the name to be.
+    #[cold]
+    pub(super) fn report_wrong_kind(&mut self, name: Name, span: Span, wanted: &str) {
+        let binding = self.buffers.scopes.find(name).copied();
+        let actual = match binding.map(|binding| binding.symbol) {
+            Some(Symbol::Variable(_) | Symbol::Member { .. }) => "a variable",
+            Some(Symbol::Struct(_)) => "a structure",
+            Some(Symbol::Block) => "the name of a block",
+            Some(Symbol::Function(_)) | None => "a function",
+        };
+        let message = format!("`{}` is {actual}, not {wanted}", self.name(name));
+        self.report(Code::WrongKindOfName, span, message)
+            .label(binding.map_or(Span::NONE, |it| it.span), "declared here");
+    }
+}

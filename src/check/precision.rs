@@ -1,0 +1,129 @@
+//! Default precisions, and the precision of a declaration.
+
+use super::Checker;
+use crate::arena::Id;
+use crate::diagnostic::Code;
+use crate::lang::{
+    Dim, Precision, QualifierWord, Resource, Scalar, Stage, Texel, Texture, TextureClass, Type, Version,
+};
+use crate::source::{Span, TextRange};
+use crate::syntax::tree::TypeSpecifier;
+
+/// The `precision` statements in scope.
+#[derive(Default, Clone)]
+pub struct Defaults {
+    /// By the code of `float`, `int` or an opaque type.
+    current: Vec<Option<Precision>>,
+    /// What each statement in an open scope replaced, and the depth of that scope.
+    replaced: Vec<(usize, Type, Option<Precision>)>,
+}
+
+crate::arena::reusable!(Defaults { storage: current, replaced; values: });
+
+impl Defaults {
+    #[inline]
+    pub fn leave_to(&mut self, depth: usize) {
+        while let Some((_, ty, precision)) = self.replaced.pop_if(|(scope, ..)| *scope > depth) {
+            self.current[ty.code()] = precision;
+        }
+    }
+}
+
+/// The type whose default `ty` takes: `uint` follows `int`, and vectors and matrices their components.
+#[inline]
+fn default_key(ty: Type) -> Type {
+    match ty.scalar() {
+        Some(Scalar::Float) => Type::FLOAT,
+        Some(_) => Type::INT,
+        None => ty,
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn predeclare_precisions(&mut self) {
+        let current = &mut self.buffers.precisions.current;
+        current.resize(Type::BUILTIN_CODES, None);
+        let is_fragment = self.stage == Stage::Fragment;
+        current[Type::FLOAT.code()] = (!is_fragment).then_some(Precision::High);
+        current[Type::INT.code()] = Some(if is_fragment { Precision::Medium } else { Precision::High });
+        current[Type::ATOMIC_COUNTER.code()] = Some(Precision::High);
+        let sampler = |dim, texel| Type::texture(Texture { class: TextureClass::Sampler, dim, texel, arrayed: false });
+        for dim in [Dim::D2, Dim::Cube, Dim::Rectangle, Dim::External, Dim::ExternalYuv] {
+            current[sampler(dim, Texel::Float).code()] = Some(Precision::Low);
+        }
+        if self.version == Version::Es100 {
+            current[sampler(Dim::D2, Texel::Shadow).code()] = Some(Precision::Low);
+        }
+    }
+
+    pub(super) fn precision_statement(&mut self, word: QualifierWord, specifier: Id<TypeSpecifier>, span: Span) {
+        let (ty, word_span) = (self.specified_type(specifier), Span::token(span.start + 1));
+        let Some(precision) = word.precision() else {
+            self.report(Code::Syntax, word_span, format!("expected `lowp`, `mediump` or `highp`, found `{word}`"));
+            return;
+        };
+        self.check_precision_exists(precision, ty, word_span);
+        if ty.takes_precision() && default_key(ty) == ty {
+            let Defaults { current, replaced } = &mut self.buffers.precisions;
+            replaced.push((self.buffers.scopes.depth(), ty, current[ty.code()].replace(precision)));
+        } else if !ty.is_error() {
+            let key = Some(default_key(ty)).filter(|_| ty.takes_precision());
+            let help = key.map(|key| format!("it takes the default of {}", self.describe(key)));
+            let message = format!("{} cannot have a default precision", self.describe(ty));
+            self.report(Code::InvalidPrecision, self.tree[specifier].span, message).help_if(help);
+        }
+    }
+
+    /// The precision of something declared with the type `ty`, which stands at `span`.
+    #[inline]
+    pub(super) fn declared_precision(&mut self, written: Option<Precision>, ty: Type, span: Span) -> Option<Precision> {
+        let ty = self.module.types.innermost(ty);
+        if !ty.takes_precision() {
+            if written.is_some() && !ty.is_error() {
+                self.report_needless_precision(ty, span);
+            }
+            return None;
+        }
+        if let Some(precision) = written {
+            self.check_precision_exists(precision, ty, span);
+            return written;
+        }
+        let key = default_key(ty);
+        self.buffers.precisions.current[key.code()].or_else(|| self.report_missing_precision(key, span))
+    }
+
+    #[inline]
+    fn check_precision_exists(&mut self, precision: Precision, ty: Type, span: Span) {
+        if precision == Precision::High {
+            let is_optional = self.stage == Stage::Fragment && self.version == Version::Es100;
+            if is_optional && self.config.resources[Resource::FragmentPrecisionHigh] == 0 {
+                self.report(Code::InvalidPrecision, span, "this context has no `highp` in fragment shaders")
+                    .help("test for it with `#ifdef GL_FRAGMENT_PRECISION_HIGH`");
+            }
+        } else if ty == Type::ATOMIC_COUNTER {
+            self.report(Code::InvalidPrecision, span, "an atomic counter is always `highp`");
+        }
+    }
+
+    #[cold]
+    fn report_needless_precision(&mut self, ty: Type, span: Span) {
+        self.report(Code::InvalidPrecision, span, format!("{} cannot have a precision", self.describe(ty)));
+    }
+
+    /// Reports each type once, by giving it the default that it lacks.
+    #[cold]
+    fn report_missing_precision(&mut self, key: Type, span: Span) -> Option<Precision> {
+        let is_highp_certain =
+            self.version > Version::Es100 || self.config.resources[Resource::FragmentPrecisionHigh] != 0;
+        let precision = if is_highp_certain { Precision::High } else { Precision::Medium };
+        self.buffers.precisions.current[key.code()] = Some(precision);
+        let statement = format!("precision {precision} {};", key.keyword().unwrap_or_default());
+        let message = format!("{} has no default precision here", self.describe(key));
+        let (top, line_end) = self.source.line_of_first_token();
+        let report = self.report(Code::MissingPrecision, span, message).help(format!("add `{statement}` at the top"));
+        if let Some(start) = top {
+            report.fix(TextRange { start, end: start }, statement + line_end);
+        }
+        Some(precision)
+    }
+}

@@ -1,0 +1,92 @@
+//! The names in scope. Looking one up is an array read.
+
+use crate::arena::Id;
+use crate::ir::{FunctionId, VariableId};
+use crate::lang::{Name, Type};
+use crate::source::Span;
+
+#[derive(Clone, Copy)]
+pub enum Symbol {
+    Variable(VariableId),
+    /// A member of a block that has no instance name.
+    Member {
+        block: VariableId,
+        index: u32,
+    },
+    Struct(Type),
+    /// The latest overload.
+    Function(FunctionId),
+    /// A block's own name, which nothing in the shader can use.
+    Block,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub name: Name,
+    pub symbol: Symbol,
+    pub span: Span,
+    hidden: Option<Id<Binding>>,
+}
+
+#[derive(Default, Clone)]
+pub struct Scopes {
+    /// By name, as far as the last one that was ever declared.
+    innermost: Vec<Option<Id<Binding>>>,
+    /// Those of all open scopes, outermost first.
+    bindings: Vec<Binding>,
+    /// Where each scope but the global one starts in `bindings`.
+    starts: Vec<usize>,
+}
+
+crate::arena::reusable!(Scopes { storage: innermost, bindings, starts; values: });
+
+impl Scopes {
+    #[inline]
+    pub fn find(&self, name: Name) -> Option<&Binding> {
+        Some(&self.bindings[self.id_of(name)?.index()])
+    }
+
+    #[inline]
+    pub fn find_in_innermost(&self, name: Name) -> Option<&Binding> {
+        let position = self.id_of(name)?.index();
+        (position >= self.starts.last().copied().unwrap_or(0)).then(|| &self.bindings[position])
+    }
+
+    /// Hides any other meaning of the name, even one of the same scope.
+    #[inline]
+    pub fn bind(&mut self, name: Name, symbol: Symbol, span: Span) {
+        if self.innermost.len() <= name.index() {
+            self.innermost.resize(name.index() + 1, None);
+        }
+        let hidden = self.innermost[name.index()].replace(Id::new(self.bindings.len()));
+        self.bindings.push(Binding { name, symbol, span, hidden });
+    }
+
+    #[inline]
+    pub fn open(&mut self) {
+        self.starts.push(self.bindings.len());
+    }
+
+    #[inline]
+    pub fn close(&mut self) {
+        let start = self.starts.pop().unwrap_or(0);
+        for binding in self.bindings.drain(start..).rev() {
+            self.innermost[binding.name.index()] = binding.hidden;
+        }
+    }
+
+    /// 0 at global scope.
+    pub fn depth(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// Innermost first.
+    pub fn all(&self) -> impl Iterator<Item = &Binding> {
+        self.bindings.iter().rev()
+    }
+
+    #[inline]
+    fn id_of(&self, name: Name) -> Option<Id<Binding>> {
+        self.innermost.get(name.index()).copied().flatten()
+    }
+}

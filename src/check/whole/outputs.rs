@@ -1,0 +1,177 @@
+//! The ways in which a fragment shader writes its results, and which of them rule each other out.
+
+use super::overlaps::Claim;
+use crate::check::Checker;
+use crate::diagnostic::Code;
+use crate::ir::{Contents, Storage, Usage, Variable};
+use crate::lang::{BuiltinVariable, Extension, Feature, Resource, Version};
+use crate::source::Span;
+
+impl Checker<'_> {
+    pub(super) fn check_fragment_outputs(&mut self) {
+        if self.version == Version::Es100 {
+            return self.check_builtin_outputs();
+        }
+        self.check_output_locations();
+        let features = self.module.notes.features;
+        if features.contains(Feature::YuvLayout) {
+            self.check_yuv_output();
+        }
+        if features.contains(Feature::PixelLocalPlane) {
+            self.check_planes();
+        }
+        if features.contains(Feature::PixelLocalBlock) {
+            self.check_pixel_local_blocks();
+        }
+        if self.module.layout.early_fragment_tests {
+            self.check_early_tests();
+        }
+    }
+
+    fn globals(&self) -> impl Iterator<Item = &Variable> + Clone {
+        self.module.globals.iter().map(|&id| &self.module[id])
+    }
+
+    fn globals_holding(&self, contents: Contents) -> impl Iterator<Item = &Variable> {
+        self.globals().filter(move |variable| self.module.types.contents(variable.ty).contains(contents))
+    }
+
+    fn own_outputs(&self) -> impl Iterator<Item = &Variable> + Clone {
+        self.globals().filter(|variable| variable.storage().is_output() && variable.builtin.is_none())
+    }
+
+    /// The first use of a built-in that is written somewhere.
+    fn written_builtin(&self, builtin: BuiltinVariable) -> Option<Span> {
+        let is_written = self.module[self.module.builtin_variable(builtin)?].usage.contains(Usage::WRITTEN);
+        self.first_use(builtin).filter(|_| is_written)
+    }
+
+    fn report_conflict(&mut self, first: Option<Span>, second: Option<Span>, message: &str) {
+        if let (Some(first), Some(second)) = (first, second) {
+            let (earlier, later) = if first.start < second.start { (first, second) } else { (second, first) };
+            self.report(Code::ConflictingOutputs, later, message).label(earlier, "the other is here");
+        }
+    }
+
+    fn check_builtin_outputs(&mut self) {
+        use BuiltinVariable::*;
+        let color = self.first_use(FragColor).or(self.first_use(SecondaryFragColorEXT));
+        let data = self.first_use(FragData).or(self.first_use(SecondaryFragDataEXT));
+        self.report_conflict(
+            color,
+            data,
+            "a shader cannot use both `gl_FragColor` and `gl_FragData`, or their secondaries",
+        );
+        if let (Some(span), Some(_)) = (self.first_use(FragData), self.first_use(SecondaryFragDataEXT)) {
+            let needed = self.mention(FragData).indexed_length.into();
+            self.check_resource(
+                span,
+                needed,
+                Resource::MaxDualSourceDrawBuffers,
+                "the number of dual-source outputs is",
+            );
+        }
+        if let (Some(span), Some(id)) = (self.first_use(LastFragData), self.mention(LastFragData).variable) {
+            self.check_fetch_coherence(&self.module[id].qualifiers.clone(), span);
+        }
+    }
+
+    fn check_output_locations(&mut self) {
+        let is_single = self.own_outputs().nth(1).is_none();
+        let is_dual_source = self.own_outputs().any(|output| output.qualifiers.layout.index == Some(1));
+        // With dual-source blending the API can assign locations, but WebGL has no such call.
+        let api_assigns = !self.is_webgl
+            && self.module.notes.enabled_extensions.contains(Extension::EXT_blend_func_extended)
+            && !self.module.notes.features.contains(Feature::PixelLocalPlane);
+        let limit = if is_dual_source { Resource::MaxDualSourceDrawBuffers } else { Resource::MaxDrawBuffers };
+        let mut claims = Vec::new();
+        for position in 0..self.module.globals.len() {
+            let Variable { ty, qualifiers, builtin: None, span, .. } = self.module[self.module.globals[position]]
+            else {
+                continue;
+            };
+            let (layout, count) = (qualifiers.layout, self.module.types.element_count(ty));
+            match layout.location {
+                _ if !qualifiers.storage.is_output() => continue,
+                Some(_) if layout.yuv => drop(self.report(Code::InvalidLayout, span, "a `yuv` output has no location")),
+                Some(location) if !is_single => {
+                    claims.push(Claim::new(layout.index.unwrap_or(0).into(), location, count, span))
+                }
+                None if layout.index.is_some() => {
+                    drop(self.report(Code::MissingLayout, span, "`index` needs a `location` too"))
+                }
+                None if !is_single && !api_assigns && !layout.yuv => {
+                    self.report(Code::MissingLayout, span, "of several outputs, each needs `layout(location = …)`");
+                }
+                _ => {}
+            }
+            let needed = u64::from(layout.location.unwrap_or(0)) + u64::from(count);
+            self.check_resource(span, needed, limit, "the number of draw buffers needed is");
+        }
+        self.report_overlaps(claims, "location");
+    }
+
+    fn check_yuv_output(&mut self) {
+        let yuv = self.own_outputs().find(|output| output.qualifiers.layout.yuv).map(|output| output.span);
+        let other = self.own_outputs().map(|output| output.span).find(|&span| Some(span) != yuv);
+        let other = other.or(self.first_use(BuiltinVariable::FragDepth));
+        self.report_conflict(yuv, other, "a `yuv` output must be the only one, and rules out `gl_FragDepth`");
+    }
+
+    fn check_early_tests(&mut self) {
+        use BuiltinVariable::*;
+        if let Some(span) = self.written_builtin(FragDepth) {
+            self.report(Code::ConflictingOutputs, span, "with `early_fragment_tests`, the depth cannot be written");
+        }
+        if let Some(span) = self.first_use(LastFragDepthARM).or(self.first_use(LastFragStencilARM)) {
+            self.report(
+                Code::ConflictingOutputs,
+                span,
+                "with `early_fragment_tests`, depth and stencil cannot be fetched",
+            );
+        }
+    }
+
+    /// Planes may be emulated with images and early tests, which rules out whatever those would change.
+    fn check_planes(&mut self) {
+        let bound = |plane: &Variable| Some(Claim::new(0, plane.qualifiers.layout.binding?, 1, plane.span));
+        let claims: Vec<Claim> = self.globals_holding(Contents::PIXEL_LOCAL).filter_map(bound).collect();
+        let Some(plane) = claims.first().map(|claim| claim.span) else { return };
+        let secondary = self.own_outputs().find(|output| output.qualifiers.layout.index == Some(1));
+        let ruled_out = [
+            (self.buffers.calls.first_discard, "`discard`"),
+            (self.buffers.calls.return_in_main, "`return` in `main`"),
+            (self.written_builtin(BuiltinVariable::FragDepth), "writing `gl_FragDepth`"),
+            (self.written_builtin(BuiltinVariable::SampleMask), "writing `gl_SampleMask`"),
+            (secondary.map(|output| output.span), "an output with `index = 1`"),
+            (self.globals_holding(Contents::IMAGE).next().map(|image| image.span), "images"),
+            (Some(plane).filter(|_| self.module.layout.blend_equations != 0), "advanced blend equations"),
+        ];
+        for (span, what) in ruled_out {
+            self.report_conflict(Some(plane), span, &format!("pixel-local planes rule out {what}"));
+        }
+        self.report_overlaps(claims, "binding");
+    }
+
+    fn check_pixel_local_blocks(&mut self) {
+        let blocks: Vec<Variable> =
+            self.globals().filter(|variable| variable.storage().is_pixel_local()).copied().collect();
+        for other_way in [Storage::PixelLocalOut, Storage::PixelLocalIn] {
+            let mut spans = blocks.iter().filter(|block| block.storage() != other_way).map(|block| block.span);
+            self.report_conflict(
+                spans.next(),
+                spans.next(),
+                "a shader has one pixel-local block to read, and one to write",
+            );
+        }
+        let is_written = |variable: &&Variable| variable.usage.contains(Usage::WRITTEN);
+        let block = blocks.iter().find(is_written).map(|block| block.span);
+        let output = self.own_outputs().find(is_written).map(|output| output.span);
+        self.report_conflict(block, output, "a shader cannot write both pixel-local storage and an output");
+        for block in blocks {
+            let members = &self.module[self.module.types.fields_of(self.module.types.innermost(block.ty))];
+            let bytes = members.iter().map(|member| 4 * u64::from(self.module.types.element_count(member.ty))).sum();
+            self.check_resource(block.span, bytes, Resource::MaxShaderPixelLocalStorageSize, "the size in bytes is");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Stopping before the checker: a shader's tokens, or its syntax tree.
+
+use super::Compiler;
+use crate::ast::Ast;
+use crate::diagnostic::Diagnostic;
+use crate::lang::{Stage, Version};
+use crate::shader::Shader;
+use crate::source::{Token, TokenFlags, TokenKind};
+use std::fmt::Write;
+
+/// A shader after preprocessing, from [`Compiler::preprocess`].
+#[derive(Debug)]
+pub struct Preprocessed {
+    text: String,
+    shader: Shader,
+}
+
+impl Preprocessed {
+    /// The tokens that the parser would see, on lines as in the source, after the `#version`, `#extension` and
+    /// `#pragma` lines that they depend on. It means the same as the source.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What the preprocessor reported.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        self.shader.diagnostics()
+    }
+
+    /// The source, for [`render`](crate::render).
+    pub fn files(&self) -> &Shader {
+        &self.shader
+    }
+}
+
+impl Compiler {
+    /// Runs only the preprocessor.
+    ///
+    /// ```
+    /// use chamfer::{Compiler, Spec, Stage};
+    ///
+    /// let source = "#define TWICE(x) (2.0 * x)\nfloat four = TWICE(2.0);";
+    /// let result = Compiler::new(Spec::WebGl).preprocess(Stage::Vertex, source);
+    /// assert_eq!(result.text(), "float four = (2.0 * 2.0);\n");
+    /// ```
+    pub fn preprocess(&mut self, stage: Stage, source: &str) -> Preprocessed {
+        let shader = self.run_preprocessor(stage, &[source]);
+        let text = self.directive_lines() + &token_lines(&shader);
+        self.release_if_large(&shader);
+        Preprocessed { text, shader }
+    }
+
+    /// Runs only the preprocessor and the parser. See [`ast`](crate::ast) for an example.
+    pub fn parse(&mut self, stage: Stage, source: &str) -> Ast {
+        let mut shader = self.run_preprocessor(stage, &[source]);
+        self.front.parser.parse(&shader.storage.source, &self.front.directives, &mut shader.diagnostics);
+        shader.diagnostics.sort();
+        let tree = self.front.parser.take_tree();
+        self.release_if_large(&shader);
+        Ast::new(tree, shader)
+    }
+
+    fn directive_lines(&self) -> String {
+        let directives = &self.front.directives;
+        let mut text = match directives.version {
+            Version::Es100 => String::new(),
+            version => format!("#version {} es\n", version.number()),
+        };
+        let state = directives.extensions_at(u32::MAX);
+        let nameable = state.enabled.iter().filter(|extension| extension.exists_in(self.config.spec));
+        text.extend(
+            nameable
+                .filter(|&it| directives.named_extensions.contains(it) || state.warned.contains(it))
+                .map(|it| format!("#extension {it} : {}\n", if state.warned.contains(it) { "warn" } else { "enable" })),
+        );
+        text + if directives.invariant_all { "#pragma STDGL invariant(all)\n" } else { "" }
+    }
+}
+
+fn token_lines(shader: &Shader) -> String {
+    let (source, mut text) = (shader.source(), String::new());
+    let mut previous: Option<Token> = None;
+    for &token in source.tokens.iter().filter(|token| token.kind != TokenKind::End) {
+        let outermost = |token: Token| token.expansion.map_or(token.range(), |id| source.expansions[id].call);
+        let before = &source.map.buffer()[..outermost(token).start as usize];
+        let gap = previous.and_then(|previous| before.get(outermost(previous).end as usize..));
+        if previous.is_none() || gap.is_some_and(|gap| gap.contains(['\n', '\r'])) {
+            let line = &before[before.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
+            text.extend(previous.map(|_| '\n'));
+            text.extend(line.chars().take_while(|character| matches!(character, ' ' | '\t')));
+        } else if previous.is_some_and(|previous| needs_space(previous, token)) {
+            text.push(' ');
+        }
+        match token.flags.contains(TokenFlags::COMPUTED) {
+            true => drop(write!(text, "{}", token.value as i32)),
+            false => text.push_str(source.spelling(token)),
+        }
+        previous = Some(token);
+    }
+    text + if previous.is_some() { "\n" } else { "" }
+}
+
+/// Tokens that were not written side by side are kept apart, unless a bracket or separator does that.
+fn needs_space(first: Token, second: Token) -> bool {
+    use TokenKind::*;
+    let were_adjacent = first.range().end == second.offset && first.expansion == second.expansion;
+    let came_apart = first.expansion.is_some() || second.expansion.is_some();
+    let separates = matches!(first.kind, LeftParen | LeftBracket)
+        || matches!(second.kind, RightParen | RightBracket | Comma | Semicolon);
+    !(were_adjacent || came_apart && separates)
+}

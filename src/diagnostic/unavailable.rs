@@ -1,0 +1,83 @@
+//! The words for something that exists, but not here: which version, stage or extension it needs.
+
+use super::{Code, Diagnostics, Report, one_of};
+use crate::lang::{Extensions, Gate, Stage, Version};
+use crate::source::{Source, Span, TextRange};
+
+/// What ESSL 3.00 has in place of the things that it dropped.
+const SUCCESSORS: &[(&str, &str)] = &[
+    ("attribute", "write `in`"),
+    ("varying", "write `out` in a vertex shader, and `in` in a fragment shader"),
+    ("gl_FragColor", "declare an output, such as `out vec4 color;`, and write that"),
+    ("gl_FragData", "declare outputs, such as `layout(location = 0) out vec4 color;`, and write those"),
+    ("gl_FragDepthEXT", "write `gl_FragDepth`"),
+];
+
+/// A gate that is shut, and where.
+pub struct Unavailable<'a> {
+    pub gate: &'a Gate,
+    pub version: Version,
+    pub stage: Stage,
+    /// The extensions that the shader could enable.
+    pub offered: Extensions,
+}
+
+impl Unavailable<'_> {
+    /// Reports that the keyword or built-in called `name` is not available.
+    pub fn report<'a>(
+        &self,
+        diagnostics: &'a mut Diagnostics,
+        source: &'a Source,
+        span: Span,
+        name: &str,
+    ) -> Report<'a> {
+        let successor = SUCCESSORS.iter().find(|(old, _)| *old == name && self.version >= Version::Es300);
+        self.report_phrase(diagnostics, source, span, &format!("`{name}`")).help_if(successor.map(|(_, help)| *help))
+    }
+
+    /// Reports that `subject`, a noun phrase, is not available.
+    pub fn report_phrase<'a>(
+        &self,
+        diagnostics: &'a mut Diagnostics,
+        source: &'a Source,
+        span: Span,
+        subject: &str,
+    ) -> Report<'a> {
+        let Unavailable { gate, version, stage, offered } = *self;
+        let report = move |message: String| { diagnostics }.report(source, Code::Unavailable, span, message);
+        let fitting = gate.extensions.iter().filter(|extension| version <= *extension.versions().end());
+        let needs: Vec<String> = (gate.core.iter().map(Version::to_string))
+            .chain(fitting.map(|extension| format!("`{extension}`")))
+            .collect();
+        if version > gate.until || needs.is_empty() {
+            return report(format!("{subject} does not exist in {version}"));
+        }
+        if !gate.stages.has(stage) {
+            let stages = one_of(gate.stages.stages().map(Stage::description));
+            return report(format!("{subject} exists only in {stages} shaders"));
+        }
+        if version < gate.from {
+            return report(format!("{subject} needs {}", gate.from));
+        }
+        // Of two names for one extension, the later one is the one that WebGL has.
+        let Some(extension) = (gate.extensions & offered).iter().last() else {
+            let help = (gate.core.is_none()).then_some("the context does not offer it for this version");
+            return report(format!("{subject} needs {}", one_of(needs))).help_if(help);
+        };
+        let directive = format!("#extension {extension} : enable");
+        let report = report(format!("{subject} needs the extension `{extension}`")).help(format!("add `{directive}`"));
+        report.fix(top_of_shader(source), directive + source.map.line_end())
+    }
+}
+
+/// Where a directive may be inserted, which is after any `#version`.
+fn top_of_shader(source: &Source) -> TextRange {
+    let text = source.map.file_text(0).unwrap_or_default();
+    let starts = source.map.line_starts(0);
+    let is_version = |&start: &u32| {
+        let directive = text[start as usize..].trim_start_matches([' ', '\t']).strip_prefix('#');
+        directive.is_some_and(|rest| rest.trim_start_matches([' ', '\t']).starts_with("version"))
+    };
+    let start = starts.iter().position(is_version).and_then(|line| starts.get(line + 1)).copied().unwrap_or(0);
+    TextRange { start, end: start }
+}

@@ -1,0 +1,62 @@
+//! The table of macros.
+
+use crate::arena::{Arena, Id, List, index_by_id, reusable};
+use crate::lang::Name;
+use crate::source::Token;
+
+#[derive(Clone, Copy)]
+pub struct Macro {
+    pub kind: MacroKind,
+    /// Whether its expansion is being read, during which its own name is left alone.
+    pub is_expanding: bool,
+}
+
+/// All but `Defined` are predefined.
+#[derive(Clone, Copy)]
+pub enum MacroKind {
+    Line,
+    File,
+    Number(u32),
+    Defined(Definition),
+}
+
+#[derive(Clone, Copy)]
+pub struct Definition {
+    pub name: Token,
+    /// `None` for an object macro.
+    pub parameters: Option<List<Token>>,
+    pub body: List<Token>,
+}
+
+#[derive(Default)]
+pub struct Macros {
+    /// By name, as far as the last one that was ever a macro.
+    by_name: Vec<Option<Id<Macro>>>,
+    macros: Arena<Macro>,
+    pub tokens: Arena<Token>,
+    /// By name: its position among the parameters of the macro that is being defined.
+    pub parameter_positions: Vec<Option<u32>>,
+}
+
+reusable!(Macros { storage: by_name, macros, tokens, parameter_positions; values: });
+index_by_id!(Macros { macros: Macro, tokens: Token });
+
+impl Macros {
+    #[inline]
+    pub fn find(&self, name: Name) -> Option<Id<Macro>> {
+        self.by_name.get(name.index()).copied().flatten()
+    }
+
+    pub fn define(&mut self, name: Name, kind: MacroKind) {
+        if self.by_name.len() <= name.index() {
+            self.by_name.resize(name.index() + 1, None);
+        }
+        self.by_name[name.index()] = Some(self.macros.add(Macro { kind, is_expanding: false }));
+    }
+
+    pub fn undefine(&mut self, name: Name) {
+        if let Some(slot) = self.by_name.get_mut(name.index()) {
+            *slot = None;
+        }
+    }
+}

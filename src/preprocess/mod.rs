@@ -1,0 +1,197 @@
+//! The preprocessor: text in; tokens and what the directives asked for out.
+//!
+//! Three layers pull from each other: the reader lexes, the directive layer acts on `#` lines, and the expander
+//! replaces macros. Depends on `source`, `diagnostic`, `config` and `lang`.
+
+mod condition;
+mod conditional;
+mod define;
+mod directive;
+mod expand;
+mod extension;
+mod interner;
+mod macros;
+mod reader;
+mod version;
+mod vet;
+
+pub use extension::ExtensionState;
+pub use version::declared_version;
+
+use crate::arena::Reuse;
+use crate::config::Config;
+use crate::diagnostic::{Code, Diagnostics, Place, Report};
+use crate::lang::{Extensions, Names, Spec, Version};
+use crate::source::{Source, TextRange, Token, TokenFlags, TokenKind};
+use conditional::Conditional;
+use interner::Interner;
+use macros::Macros;
+use reader::Reader;
+
+/// What the directives of a shader asked for.
+#[derive(Default)]
+pub struct Directives {
+    pub version: Version,
+    /// The extensions that the context offers in this version.
+    pub offered: Extensions,
+    /// Those that a directive enabled by name, and what they imply.
+    pub named_extensions: Extensions,
+    pub invariant_all: bool,
+    pub optimize: Option<bool>,
+    pub debug: Option<bool>,
+    /// Each state, with the token from which it holds. Only WebGL 1 allows more than one.
+    extension_states: Vec<(u32, ExtensionState)>,
+    /// Whether the tokens end early, so that later stages would only add false errors.
+    pub is_cut_short: bool,
+}
+
+crate::arena::reusable!(Directives {
+    storage: extension_states;
+    values: version, offered, named_extensions, invariant_all, optimize, debug, is_cut_short;
+});
+
+/// The preprocessor's working storage, which a handle keeps between compiles.
+#[derive(Default)]
+pub struct Buffers {
+    interner: Interner,
+    macros: Macros,
+    conditionals: Vec<Conditional>,
+    /// Tokens to read before any more text, last first.
+    pending: Vec<Token>,
+    /// The directive that is being acted on.
+    line: Vec<Token>,
+    /// A stack of the conditions and macro arguments that are being expanded.
+    scratch: Vec<Token>,
+    /// A stack of places in `scratch`, where arguments end.
+    bounds: Vec<usize>,
+    /// A stack of macros whose expansions ended while arguments were being read.
+    ended: Vec<Token>,
+}
+
+/// Where the preprocessor writes.
+pub struct Output<'a> {
+    pub source: &'a mut Source,
+    pub names: &'a mut Names,
+    pub directives: &'a mut Directives,
+    pub diagnostics: &'a mut Diagnostics,
+}
+
+pub fn preprocess(strings: &[&str], config: &Config, buffers: &mut Buffers, output: Output) {
+    let Output { source, names, directives, diagnostics } = output;
+    buffers.reset();
+    directives.reset();
+    let mut preprocessor = Preprocessor {
+        reader: Reader::default(),
+        longest_token: if config.spec == Spec::WebGl { 256 } else { 1024 },
+        progress: Progress::Start,
+        is_in_condition: false,
+        macro_work: 0,
+        macro_depth: 0,
+        argument_depth: 0,
+        config,
+        buffers,
+        source,
+        names,
+        directives,
+        diagnostics,
+    };
+    preprocessor.open(strings);
+    preprocessor.run();
+}
+
+impl Buffers {
+    fn reset(&mut self) {
+        self.interner.reset();
+        self.macros.reset();
+        self.conditionals.clear();
+        self.pending.clear();
+        self.scratch.clear();
+        self.bounds.clear();
+        self.ended.clear();
+    }
+}
+
+/// How far into the text the reader is, which decides what `#version` and `#extension` may do.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Progress {
+    Start,
+    AfterDirective,
+    AfterToken,
+}
+
+struct Preprocessor<'a> {
+    config: &'a Config,
+    buffers: &'a mut Buffers,
+    source: &'a mut Source,
+    names: &'a mut Names,
+    directives: &'a mut Directives,
+    diagnostics: &'a mut Diagnostics,
+    reader: Reader,
+    longest_token: usize,
+    progress: Progress,
+    /// Whether `defined` is an operator.
+    is_in_condition: bool,
+    macro_work: u64,
+    macro_depth: u32,
+    argument_depth: u32,
+}
+
+impl Preprocessor<'_> {
+    fn open(&mut self, strings: &[&str]) {
+        let limit = self.config.limits.source_bytes;
+        let fits = strings.iter().map(|string| string.len()).sum::<usize>() <= limit as usize;
+        let mut whole = TextRange::default();
+        for string in if fits && !strings.is_empty() { strings } else { &[""] } {
+            whole.end = self.source.map.add_file(None, string).end;
+        }
+        self.reader = Reader::new(self.source.map.without_continuations(whole));
+        if !fits {
+            self.exceed(Place::Nowhere, format!("the source is longer than {limit} bytes (limit `source_bytes`)"));
+        }
+    }
+
+    fn run(&mut self) {
+        let limit = self.config.limits.tokens as usize;
+        loop {
+            let mut token = self.next_expanded();
+            if token.kind == TokenKind::End {
+                break;
+            }
+            if token.flags.contains(TokenFlags::SUSPECT) && !self.vet(&mut token) {
+                continue;
+            }
+            if self.source.tokens.len() >= limit {
+                self.exceed(token, format!("the shader has more than {limit} tokens (limit `tokens`)"));
+                break;
+            }
+            self.source.tokens.push(token);
+        }
+        self.leave_start();
+        self.finish_conditionals();
+        self.source.tokens.push(self.reader.end_token());
+    }
+
+    #[cold]
+    fn report(&mut self, code: Code, place: impl Into<Place>, message: impl Into<String>) -> Report<'_> {
+        self.diagnostics.report(self.source, code, place, message)
+    }
+
+    /// Reports a limit, and reads no further.
+    #[cold]
+    fn exceed(&mut self, place: impl Into<Place>, message: String) {
+        if !self.directives.is_cut_short {
+            self.report(Code::LimitExceeded, place, message);
+        }
+        self.stop();
+    }
+
+    fn stop(&mut self) {
+        self.directives.is_cut_short = true;
+        self.reader.skip_to_end();
+        self.buffers.pending.clear();
+    }
+
+    fn spelling(&self, token: Token) -> &str {
+        self.source.spelling(token)
+    }
+}

@@ -1,0 +1,86 @@
+//! Operator precedence. The grammar reads `operand (operator operand)*` flat, and this sorts it out with a stack:
+//! a ladder of rules would cost a dozen reductions for each operand.
+
+use super::builder::{Builder, Mark};
+use super::tree::{Expr, ExprKind};
+use crate::arena::Id;
+use crate::lang::BinaryOp;
+use crate::source::Span;
+
+#[derive(Clone, Copy)]
+pub enum Operator {
+    Binary(BinaryOp),
+    Assign(Option<BinaryOp>),
+    /// `? accept :`
+    Conditional(Id<Expr>),
+}
+
+impl Operator {
+    /// `=` and `?:` group from the right, and either may stand on the right of the other: they wait for the end.
+    #[inline]
+    fn precedence(self) -> u8 {
+        match self {
+            Operator::Binary(op) => op.precedence(),
+            Operator::Assign(_) | Operator::Conditional(_) => BinaryOp::ASSIGNMENT_PRECEDENCE,
+        }
+    }
+}
+
+/// An expression with its parentheses.
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub expr: Id<Expr>,
+    pub span: Span,
+}
+
+/// An operator that waits for its right operand, which starts after it.
+pub struct PendingOperator {
+    left: Operand,
+    operator: Operator,
+}
+
+/// A chain so far: its operators on the stack, and the operand after the last one.
+#[derive(Clone, Copy)]
+pub struct Chain {
+    start: Mark,
+    last: Operand,
+}
+
+impl Builder {
+    #[inline]
+    pub fn start_chain(&mut self, left: Operand, operator: Operator, last: Operand) -> Chain {
+        Chain { start: self.operators.push(None, PendingOperator { left, operator }), last }
+    }
+
+    #[inline]
+    pub fn extend_chain(&mut self, chain: Chain, operator: Operator, last: Operand) -> Chain {
+        let left = self.apply_operators(chain, operator.precedence().max(BinaryOp::ASSIGNMENT_PRECEDENCE + 1));
+        self.operators.0.push(PendingOperator { left, operator });
+        Chain { last, ..chain }
+    }
+
+    #[inline]
+    pub fn end_chain(&mut self, chain: Chain) -> Id<Expr> {
+        self.apply_operators(chain, 0).expr
+    }
+
+    /// Applies the waiting operators of at least this precedence.
+    fn apply_operators(&mut self, Chain { start, last: mut right }: Chain, floor: u8) -> Operand {
+        while self.operators.mark() > start
+            && let Some(PendingOperator { left, operator }) =
+                self.operators.0.pop_if(|it| it.operator.precedence() >= floor)
+        {
+            let token = left.span.end;
+            let kind = match operator {
+                Operator::Binary(op) => ExprKind::Binary { op, left: left.expr, right: right.expr, token },
+                Operator::Assign(op) => ExprKind::Assign { op, target: left.expr, value: right.expr, token },
+                Operator::Conditional(accept) => {
+                    ExprKind::Conditional { condition: left.expr, accept, reject: right.expr }
+                }
+            };
+            let span = left.span.to(right.span);
+            right = Operand { expr: self.expr(kind, span), span };
+        }
+        right
+    }
+}

@@ -1,0 +1,72 @@
+//! The parser: tokens in, a syntax tree out. The grammar itself is `grammar/essl.lalrpop`.
+//!
+//! Depends on `preprocess` for its output, and on `source`, `diagnostic` and `lang`.
+
+mod builder;
+mod chain;
+mod explain;
+mod recovery;
+mod terminal;
+pub mod tree;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused)]
+    grammar,
+    "/essl.rs"
+);
+
+use crate::diagnostic::Diagnostics;
+use crate::preprocess::Directives;
+use crate::source::{Source, Span};
+use builder::Builder;
+use lalrpop_util::ParseError;
+use recovery::Repairs;
+use terminal::Terminals;
+use tree::{DeclarationKind, Tree};
+
+/// After a syntax error, the declaration around it is parsed again. This bounds the tokens that are read twice.
+const REPARSE_BUDGET: u32 = 1 << 20;
+
+/// The parser's tree and working storage, which a handle keeps between compiles.
+#[derive(Default)]
+pub struct Parser {
+    builder: Builder,
+}
+
+impl Parser {
+    pub fn tree(&self) -> &Tree {
+        &self.builder.tree
+    }
+
+    pub fn take_tree(&mut self) -> Tree {
+        std::mem::take(&mut self.builder.tree)
+    }
+
+    /// A statement with a syntax error becomes a `Broken` node, and parsing goes on after it.
+    pub fn parse(&mut self, source: &Source, directives: &Directives, diagnostics: &mut Diagnostics) {
+        let builder = &mut self.builder;
+        builder.reset();
+        let end = source.tokens.len() as u32 - 1;
+        let mut repairs = Repairs::default();
+        let mut budget = REPARSE_BUDGET;
+        while !directives.is_cut_short {
+            let terminals = Terminals::new(source, directives, repairs.all(), builder.parsed_up_to);
+            let (position, expected) = match grammar::UnitParser::new().parse(builder, terminals) {
+                Ok(()) => return,
+                Err(ParseError::UnrecognizedToken { token: (position, ..), expected }) => (position, expected),
+                Err(ParseError::UnrecognizedEof { expected, .. }) => (end, expected),
+                Err(_) => break,
+            };
+            builder.abandon_declaration();
+            let error = explain::SyntaxError { source, directives, position, expected };
+            let is_repaired = repairs.add(&error, builder.parsed_up_to, diagnostics);
+            budget = budget.saturating_sub(position - builder.parsed_up_to);
+            if !is_repaired || budget == 0 || diagnostics.is_full() {
+                break;
+            }
+        }
+        let rest = builder.declaration(DeclarationKind::Broken, Span::new(builder.parsed_up_to, end));
+        builder.tree.unit.push(rest);
+        builder.tree.is_cut_short = true;
+    }
+}

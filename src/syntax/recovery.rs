@@ -1,0 +1,134 @@
+//! Going on after a syntax error: a missing `;` is supplied, or the whole statement is left out.
+//!
+//! lalrpop's own recovery searches its stack for each token that it drops, which hostile text makes quadratic, and it
+//! does not keep braces balanced. So the tokens are repaired here, and the declaration is parsed again.
+
+use super::explain::SyntaxError;
+use crate::diagnostic::Diagnostics;
+use crate::lang::{Keyword, Meaning, Name, SyntaxWord};
+use crate::source::{Span, Token, TokenKind};
+
+/// Tokens that the parser sees as one `Broken` terminal, or if there are none, the place of a supplied `;`.
+#[derive(Clone, Copy)]
+pub struct Repair {
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub struct Repairs {
+    /// In the order of the text, and apart from each other.
+    list: Vec<Repair>,
+    /// A reserved word that is used as a name is one mistake, however often it is used.
+    reported_words: Vec<Name>,
+}
+
+impl Repairs {
+    pub fn all(&self) -> &[Repair] {
+        &self.list
+    }
+
+    /// Reports `error`, which lies in the declaration from `start` on, and tells whether parsing again will get further.
+    pub fn add(&mut self, error: &SyntaxError, start: u32, diagnostics: &mut Diagnostics) -> bool {
+        let (tokens, position) = (error.source.tokens.as_slice(), error.position);
+        let earlier = self.list.last().filter(|repair| repair.span.start >= position).copied();
+        if earlier.is_some_and(|repair| !repair.span.is_empty()) {
+            return false;
+        }
+        let mut statement = self.statement_around(tokens, start, position);
+        let reserved = error.reserved_word();
+        if earlier.is_none() && reserved.is_none_or(|word| !self.reported_words.contains(&word)) {
+            self.reported_words.extend(reserved);
+            error.report(statement.start, diagnostics);
+            if error.lacks_semicolon() {
+                self.list.push(Repair { span: Span::new(position, position) });
+                return true;
+            }
+        }
+        if position + 1 == tokens.len() as u32 {
+            statement = Span::new(start, position);
+        }
+        self.list.retain(|repair| {
+            repair.span.start < statement.start || repair.span == Span::new(statement.start, statement.start)
+        });
+        self.list.push(Repair { span: statement });
+        !statement.is_empty()
+    }
+
+    fn statement_around(&self, tokens: &[Token], declaration: u32, error: u32) -> Span {
+        let mut scanner =
+            Scanner { tokens, position: declaration, statement: Statement::at(declaration), outer: Vec::new() };
+        let mut repairs = self.list.iter().filter(|repair| repair.span.start >= declaration).peekable();
+        while scanner.position < error {
+            match repairs.next_if(|repair| repair.span.start == scanner.position) {
+                Some(repair) => {
+                    (scanner.position, scanner.statement) = (repair.span.end, Statement::at(repair.span.end))
+                }
+                None => scanner.advance(),
+            }
+        }
+        let (start, depth) = (scanner.statement.start, scanner.outer.len());
+        loop {
+            let is_own_level = scanner.outer.len() == depth;
+            let next = tokens[scanner.position as usize];
+            let has_ended = is_own_level && scanner.statement.start > error && !is_word(next, SyntaxWord::Else);
+            let closes_outer = is_own_level && depth > 0 && next.kind == TokenKind::RightBrace;
+            if has_ended || closes_outer || next.kind == TokenKind::End {
+                return Span::new(start, scanner.position);
+            }
+            scanner.advance();
+        }
+    }
+}
+
+/// Finds where statements start, by punctuation alone.
+struct Scanner<'a> {
+    tokens: &'a [Token],
+    position: u32,
+    statement: Statement,
+    /// For each open brace, the statement that goes on after it closes, if one does.
+    outer: Vec<Option<Statement>>,
+}
+
+#[derive(Clone, Copy)]
+struct Statement {
+    start: u32,
+    /// Open parentheses in the header of a `for`, where `;` ends nothing.
+    header_depth: u32,
+}
+
+impl Statement {
+    fn at(start: u32) -> Statement {
+        Statement { start, header_depth: 0 }
+    }
+}
+
+impl Scanner<'_> {
+    fn advance(&mut self) {
+        let token = self.tokens[self.position as usize];
+        let previous = (self.position > self.statement.start).then(|| self.tokens[self.position as usize - 1]);
+        self.position += 1;
+        let next_statement = Statement::at(self.position);
+        let header_depth = &mut self.statement.header_depth;
+        match token.kind {
+            TokenKind::LeftParen if *header_depth > 0 || previous.is_some_and(|it| is_word(it, SyntaxWord::For)) => {
+                *header_depth += 1;
+            }
+            TokenKind::RightParen => *header_depth = header_depth.saturating_sub(1),
+            TokenKind::Semicolon if *header_depth == 0 => self.statement = next_statement,
+            TokenKind::LeftBrace => {
+                // The braces of a structure, a block, a `do` or a C initializer are followed by more.
+                let ends_statement = |it: Token| {
+                    matches!(it.kind, TokenKind::RightParen | TokenKind::Colon) || is_word(it, SyntaxWord::Else)
+                };
+                self.outer.push(previous.is_some_and(|it| !ends_statement(it)).then_some(self.statement));
+                self.statement = next_statement;
+            }
+            TokenKind::RightBrace => self.statement = self.outer.pop().flatten().unwrap_or(next_statement),
+            _ => {}
+        }
+    }
+}
+
+fn is_word(token: Token, word: SyntaxWord) -> bool {
+    token.as_name().and_then(Keyword::named).is_some_and(|keyword| keyword.meaning == Meaning::Syntax(word))
+}
