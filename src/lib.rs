@@ -32,11 +32,13 @@ pub mod reflect;
 mod shader;
 mod source;
 mod syntax;
+#[cfg(feature = "spirv")]
+pub mod vulkan;
 
 pub use compiler::{Compiler, Preprocessed};
 pub use config::{
-    ChoiceInfo, Config, FragmentSync, GlslVersion, NameHash, OptionInfo, Options, PixelLocalStorage, Target,
-    VulkanVersion,
+    ChoiceInfo, Config, FragmentSync, GlslVersion, NameHash, OptionInfo, Options, PixelLocalStorage, Slot, Target,
+    VulkanChoices, VulkanVersion,
 };
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity, Style};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};

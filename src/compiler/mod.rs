@@ -2,6 +2,8 @@
 
 mod front;
 mod link;
+#[cfg(feature = "spirv")]
+mod vulkan;
 
 pub use front::Preprocessed;
 

@@ -4,11 +4,13 @@ mod choices;
 mod name_hash;
 mod options;
 mod target;
+mod vulkan;
 
 pub use choices::{FragmentSync, PixelLocalStorage};
 pub use name_hash::NameHash;
 pub use options::{ChoiceInfo, OptionInfo, Options};
 pub use target::{GlslVersion, Target, VulkanVersion};
+pub use vulkan::{Slot, VulkanChoices};
 
 use crate::lang::{Limits, Resources, Spec, Version};
 
@@ -36,13 +38,22 @@ pub struct Config {
     pub options: Options,
     /// Bounds on the work that one shader can cause.
     pub limits: Limits,
+    /// The sets, bindings and locations that SPIR-V is to have.
+    pub vulkan: VulkanChoices,
 }
 
 impl Config {
     /// An ordinary GPU with every extension of `spec`, and safe ESSL as the target.
     pub fn new(spec: Spec) -> Config {
         let resources = Resources::ordinary(spec);
-        Config { spec, resources, target: Target::Essl, options: Options::default(), limits: Limits::default() }
+        Config {
+            spec,
+            resources,
+            target: Target::Essl,
+            options: Options::default(),
+            limits: Limits::default(),
+            vulkan: VulkanChoices::default(),
+        }
     }
 
     /// The version that ESSL output has, for a source of this one.

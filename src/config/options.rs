@@ -162,6 +162,47 @@ options! {
     /// With `remove_inactive_variables`, spares the fragment outputs.
     retain_inactive_fragment_outputs = false as retainInactiveFragmentOutputs,
 
+    // SPIR-V
+
+    /// Maps the depth of `gl_Position` from OpenGL's range, -w to w, to Vulkan's, 0 to w.
+    remap_depth = true as addVulkanDepthCorrection,
+    /// Negates the y of `gl_Position`, so that the picture is upright on a Vulkan surface. `gl_FragCoord`,
+    /// `gl_PointCoord`, sample positions and `dFdy` keep OpenGL's meaning.
+    flip_y = false,
+    /// Leaves the flip to a `bool` specialization constant, whose default is `flip_y`.
+    flip_y_by_constant = false as useSpecializationConstant,
+    /// Takes the base instance out of `gl_InstanceID`, as in OpenGL. It needs Vulkan's `shaderDrawParameters`; a caller
+    /// that always draws from instance 0 can turn it off.
+    subtract_base_instance = true,
+    /// Keeps the source's text and a line for each statement in SPIR-V, and each local in a variable.
+    debug_info = false as outputDebugInfo,
+    /// Leaves all names out of SPIR-V.
+    strip_names = false,
+    /// Writes SPIR-V 1.4 for Vulkan 1.1, which needs `VK_KHR_spirv_1_4`.
+    spirv_1_4 = false as emitSPIRV14,
+    /// Makes `discard` turn the invocation into a helper, so that its neighbours' derivatives stay defined. It needs
+    /// Vulkan's `shaderDemoteToHelperInvocation`.
+    discard_demotes = false as useDemoteToHelperInvocation,
+    /// Computes everything at full precision: SPIR-V gets no `RelaxedPrecision`.
+    ignore_precision = false as ignorePrecisionQualifiers,
+    /// Lets a fragment shader's `highp` be `RelaxedPrecision` in SPIR-V too.
+    relax_high_precision = false as forceShaderPrecisionHighpToMediump,
+    /// Rounds each `mediump` or `lowp` scalar and vector to a 16-bit float in SPIR-V, as a phone's GPU would.
+    quantize_relaxed_floats = false as castMediumpFloatTo16Bit,
+    /// Stores loose `mediump` and `lowp` floats and vectors, outside arrays and structures, as 16-bit floats. It needs
+    /// Vulkan's `uniformAndStorageBuffer16BitAccess`.
+    half_float_uniforms = false as transformFloatUniformTo16Bits,
+    /// Makes a float divided by itself exactly 1 in SPIR-V.
+    exact_self_division = false as precisionSafeDivision,
+    /// Puts each `switch` of SPIR-V inside an `if (true)`, for drivers that otherwise lose track of where it ends.
+    wrap_switch_in_if_true = false as wrapSwitchInIfTrue,
+    /// Gives no `OpSelect` operands of different precisions, which some drivers get wrong.
+    avoid_mixed_precision_select = false as avoidOpSelectWithMismatchingRelaxedPrecision,
+    /// Marks storage buffers and images `Aliased` in SPIR-V, unless they are `restrict`.
+    aliased_unless_restrict = false as aliasedUnlessRestrict,
+    /// Binds `r32f` images as `r32ui` in SPIR-V, so that `imageAtomicExchange` needs no atomics on floats.
+    r32f_as_r32ui = false as emulateR32fImageAtomicExchange,
+
     // Work-arounds for drivers
 
     /// Starts `gl_PointSize` at zero in a vertex shader, even if the shader never mentions it.

@@ -838,4 +838,14 @@ catalogue! {
     /// A name of the interface could not be kept, because the output reserves it, or calls a built-in function that it
     /// would hide. It got the prefix `_u`, and the program must look it up so.
     W1003 NameNotKept,
+
+    /// The shader is valid, but Vulkan has no way to say something in it: `EXT_YUV_target`,
+    /// `EXT_shader_pixel_local_storage`, or a stage that lacks a `layout` which OpenGL misses only when it links.
+    E1101 NotInVulkan,
+
+    /// The shader is valid, but its SPIR-V would be past one of that format's limits. The message names it.
+    E1102 SpirvLimit,
+
+    /// Two descriptors are given one set and binding, or two variables one location. Vulkan allows neither.
+    E1103 ChoiceClash,
 }

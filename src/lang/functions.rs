@@ -71,9 +71,15 @@ impl Overload {
 }
 
 impl OverloadId {
+    /// For tables that run beside that of the overloads.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
     #[inline]
     pub fn get(self) -> &'static Overload {
-        &OVERLOADS[self.0 as usize]
+        &OVERLOADS[self.index()]
     }
 }
 

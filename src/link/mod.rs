@@ -21,6 +21,8 @@ mod varyings;
 
 pub use active::ActiveBlock;
 pub(crate) use limits::check_alone;
+#[cfg(feature = "spirv")]
+pub(crate) use program::Connection;
 pub use program::Program;
 
 use crate::config::Config;

@@ -2,7 +2,7 @@
 
 use super::{Block, Entry, Reflection, Variable};
 use crate::lang::{BlendEquation, DepthLayout, Format, Interpolation, Packing, Precision, Primitive, Sampling};
-use crate::lang::{Spacing, Type, Winding};
+use crate::lang::{Spacing, Stage, Type, Winding};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 macro_rules! serialize_as_spelled {
@@ -16,7 +16,14 @@ macro_rules! serialize_as_spelled {
 }
 
 serialize_as_spelled!(BlendEquation, DepthLayout, Format, Interpolation, Packing, Precision, Primitive, Sampling);
-serialize_as_spelled!(Spacing, Winding);
+serialize_as_spelled!(Spacing, Stage, Winding);
+
+/// As its GL enum.
+impl Serialize for Type {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.gl_enum().serialize(serializer)
+    }
+}
 
 /// Writes a map. A value after `?` is an `Option`, which is left out when it is `None`.
 macro_rules! record {

@@ -193,6 +193,14 @@ impl SourceMap {
         }
     }
 
+    /// The file and the line as they are written, whatever `#line` says.
+    #[cfg(feature = "spirv")]
+    pub fn file_and_line(&self, offset: u32) -> (usize, usize) {
+        let offset = self.original(offset);
+        let file = self.file_at(offset);
+        (file, self.line_at(file, offset))
+    }
+
     /// Where each line of `file` starts in the buffer.
     pub fn line_starts(&self, file: usize) -> &[u32] {
         let File { range, line_starts, .. } = &self.files[file];

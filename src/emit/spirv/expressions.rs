@@ -1,0 +1,255 @@
+//! Expressions. Operands are evaluated from left to right.
+
+use super::constants::shape;
+use super::emitter::{Emitter, Home, Typed};
+use super::operators::Operand;
+use super::writer::SpirvVersion;
+use crate::ir::{ExprId, ExprKind, Length, VariableId};
+use crate::lang::{BinaryOp, Scalar, Type, UnaryOp};
+use spirv::{Op, Word};
+
+/// The depth up to which an operand is computed though it may not be needed, since a branch would cost more.
+const CHEAP_DEPTH: u16 = 4;
+
+impl Emitter<'_> {
+    pub fn value(&mut self, expr: ExprId) -> Word {
+        let node = &self.module[expr];
+        if let Some(start) = node.value {
+            return self.constant(node.ty, start, node.span);
+        }
+        let result = self.typed(expr);
+        let value = match node.kind {
+            ExprKind::Variable(id) => self.variable(id, result),
+            ExprKind::Index { .. } | ExprKind::Field { .. } | ExprKind::Swizzle { .. } => self.part(expr, result),
+            ExprKind::Unary { op, operand } => self.unary(op, operand, result),
+            ExprKind::Binary { op: BinaryOp::Comma, left, right } => {
+                self.evaluate(left);
+                self.value(right)
+            }
+            ExprKind::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), left, right } => {
+                self.short_circuit(op, left, right)
+            }
+            ExprKind::Binary { op, left, right } => {
+                let (left, right) = (self.operand(left), self.operand(right));
+                self.binary(op, result, left, right)
+            }
+            ExprKind::Assign { op, target, value } => self.assignment(op, target, value, result),
+            ExprKind::Select { condition, accept, reject } => self.conditional(condition, [accept, reject], result),
+            ExprKind::Length(array) => self.length(array),
+            ExprKind::Construct(arguments) => self.construct(result, arguments, node.span),
+            ExprKind::Call { function, arguments } => self.call(result, function, arguments),
+            ExprKind::Builtin { overload, arguments } => self.builtin(result, overload, &self.module[arguments]),
+            ExprKind::Literal | ExprKind::Error => unreachable!("a literal has a value, and a sound module no error"),
+        };
+        if self.options.quantize_relaxed_floats { self.quantized(result, value) } else { value }
+    }
+
+    #[cold]
+    fn quantized(&mut self, result: Typed, value: Word) -> Word {
+        let is_float = result.ty.as_numeric().is_some_and(|it| it.scalar == Scalar::Float && !it.is_matrix());
+        if is_float && result.is_relaxed { self.op(Op::QuantizeToF16, result, [value]) } else { value }
+    }
+
+    /// The value of `expr`, with its components converted to those of `result`.
+    pub fn value_as(&mut self, expr: ExprId, result: Typed) -> Word {
+        let value = self.value(expr);
+        self.convert(value, self.module[expr].ty, result)
+    }
+
+    #[inline]
+    pub fn operand(&mut self, expr: ExprId) -> Operand {
+        Operand { id: self.value(expr), ty: self.module[expr].ty, is_constant: self.module[expr].value.is_some() }
+    }
+
+    /// Does what `expr` does, without the need for its value.
+    pub fn evaluate(&mut self, expr: ExprId) {
+        let node = &self.module[expr];
+        match node.kind {
+            _ if !node.has_side_effects() => {}
+            ExprKind::Index { .. }
+            | ExprKind::Field { .. }
+            | ExprKind::Swizzle { .. }
+            | ExprKind::Length(_)
+            | ExprKind::Binary { op: BinaryOp::Comma, .. } => {
+                self.module.operands(node.kind).for_each(|operand| self.evaluate(operand));
+            }
+            _ => _ = self.value(expr),
+        }
+    }
+
+    fn variable(&mut self, id: VariableId, result: Typed) -> Word {
+        match self.tables.homes[id.index()] {
+            Home::Value(value) => value,
+            Home::Memory(pointer, _) if result.ty.is_numeric() => self.op(Op::Load, result, [pointer]),
+            _ => {
+                let place = self.variable_place(id);
+                self.load(place, result.is_relaxed)
+            }
+        }
+    }
+
+    /// An element, a field or a swizzle.
+    #[inline(never)]
+    fn part(&mut self, expr: ExprId, result: Typed) -> Word {
+        if self.is_in_memory(expr) {
+            let place = self.place(expr);
+            return self.load(place, result.is_relaxed);
+        }
+        match self.module[expr].kind {
+            ExprKind::Index { base, index } => match (self.value(base), self.module.integer_value(index)) {
+                (whole, Some(position)) => self.op(Op::CompositeExtract, result, [whole, position as Word]),
+                (vector, None) => {
+                    let index = self.value(index);
+                    self.op(Op::VectorExtractDynamic, result, [vector, index])
+                }
+            },
+            ExprKind::Field { base, index } => {
+                let whole = self.value(base);
+                self.op(Op::CompositeExtract, result, [whole, index])
+            }
+            ExprKind::Swizzle { base, swizzle } => {
+                let vector = self.value(base);
+                self.swizzle(result.with(self.module[base].ty), vector, swizzle.components())
+            }
+            _ => unreachable!("only these are parts"),
+        }
+    }
+
+    #[inline(never)]
+    fn unary(&mut self, op: UnaryOp, operand: ExprId, result: Typed) -> Word {
+        let step = match op {
+            UnaryOp::PreIncrement | UnaryOp::PostIncrement => BinaryOp::Add,
+            UnaryOp::PreDecrement | UnaryOp::PostDecrement => BinaryOp::Subtract,
+            UnaryOp::Plus => return self.value(operand),
+            UnaryOp::Negate | UnaryOp::Not | UnaryOp::BitNot => {
+                let value = self.value(operand);
+                return self.negation(op, result, value);
+            }
+        };
+        let place = self.place(operand);
+        let old = Operand::computed(self.load(place, result.is_relaxed), result.ty);
+        let scalar = Type::vector(shape(result.ty).scalar, 1);
+        let one = Operand { id: self.filled(scalar, 1), ty: scalar, is_constant: true };
+        let new = self.binary(step, result, old, one);
+        self.store(place, new, result.is_relaxed);
+        if op.is_postfix() { old.id } else { new }
+    }
+
+    #[inline(never)]
+    fn assignment(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId, result: Typed) -> Word {
+        let (place, right) = (self.place(target), self.operand(value));
+        let new = op.map_or(right.id, |op| {
+            let old = Operand::computed(self.load(place, result.is_relaxed), result.ty);
+            // A shift has the precision of its left side alone.
+            let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
+            let precision = self.module[target].precision.max(self.module[value].precision.filter(|_| !is_shift));
+            self.binary(op, Typed { is_relaxed: self.is_relaxed(precision), ..result }, old, right)
+        });
+        self.store(place, new, result.is_relaxed);
+        new
+    }
+
+    /// Whether computing `expr` in vain is harmless, and costs little.
+    fn is_cheap(&self, expr: ExprId) -> bool {
+        let node = &self.module[expr];
+        let is_harmless = match node.kind {
+            _ if node.value.is_some() => return true,
+            ExprKind::Variable(_) | ExprKind::Field { .. } | ExprKind::Swizzle { .. } | ExprKind::Unary { .. } => true,
+            ExprKind::Index { index, .. } => self.module[index].value.is_some() && self.has_fixed_length(node.kind),
+            ExprKind::Binary { op: BinaryOp::Divide | BinaryOp::Remainder, .. } => {
+                node.ty.scalar() == Some(Scalar::Float)
+            }
+            ExprKind::Binary { left, .. } => self.module[left].ty.is_numeric(),
+            _ => false,
+        };
+        is_harmless
+            && node.depth <= CHEAP_DEPTH
+            && !node.has_side_effects()
+            && self.module.operands(node.kind).all(|operand| self.is_cheap(operand))
+    }
+
+    fn has_fixed_length(&self, index: ExprKind) -> bool {
+        let array = index.base().and_then(|base| self.module.types.as_array(self.module[base].ty));
+        array.is_none_or(|array| array.length.fixed().is_some())
+    }
+
+    #[inline(never)]
+    fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Word {
+        let first = self.value(left);
+        match self.module.bool_value(left) {
+            Some(holds) if holds == (op == BinaryOp::Or) => return first,
+            Some(_) => return self.value(right),
+            None if self.is_cheap(right) => {
+                let (op, second) =
+                    (if op == BinaryOp::And { Op::LogicalAnd } else { Op::LogicalOr }, self.value(right));
+                return self.op(op, Type::BOOL, [first, second]);
+            }
+            None => {}
+        }
+        let (before, undecided, merge) = (self.block.unwrap_or_default(), self.out.fresh_id(), self.out.fresh_id());
+        self.open_selection(merge, None, self.module[right].span);
+        let targets = if op == BinaryOp::And { [first, undecided, merge] } else { [first, merge, undecided] };
+        self.end_block(Op::BranchConditional, targets);
+        self.start_block(undecided);
+        let (second, after) = (self.value(right), self.jump(merge).unwrap_or_default());
+        self.close_construct(merge, true);
+        self.op(Op::Phi, Type::BOOL, [first, before, second, after])
+    }
+
+    #[inline(never)]
+    fn conditional(&mut self, condition: ExprId, branches: [ExprId; 2], result: Typed) -> Word {
+        if let Some(holds) = self.module.bool_value(condition) {
+            return self.value(branches[usize::from(!holds)]);
+        }
+        let holds = self.value(condition);
+        if self.can_select(branches, result.ty) {
+            let (accept, reject) = (self.value(branches[0]), self.value(branches[1]));
+            let is_wide = self.out.version < SpirvVersion(4);
+            let holds = self.widen(
+                Operand::computed(holds, Type::BOOL),
+                if is_wide { shape(result.ty).rows } else { 1 },
+                false,
+            );
+            return self.op(Op::Select, result, [holds, accept, reject]);
+        }
+        let [accept_label, reject_label, merge] = std::array::from_fn(|_| self.out.fresh_id());
+        self.open_selection(merge, None, self.module[condition].span);
+        self.end_block(Op::BranchConditional, [holds, accept_label, reject_label]);
+        let mut incoming = [[0; 2]; 2];
+        for (position, label) in [accept_label, reject_label].into_iter().enumerate() {
+            self.start_block(label);
+            incoming[position] = [self.value(branches[position]), self.jump(merge).unwrap_or_default()];
+        }
+        self.close_construct(merge, true);
+        let [[accept, accept_end], [reject, reject_end]] = incoming;
+        if result.ty == Type::VOID { 0 } else { self.op(Op::Phi, result, [accept, accept_end, reject, reject_end]) }
+    }
+
+    fn can_select(&self, branches: [ExprId; 2], ty: Type) -> bool {
+        let [accept, reject] = branches.map(|branch| self.typed(branch).is_relaxed);
+        ty.as_numeric().is_some_and(|numeric| !numeric.is_matrix())
+            && branches.iter().all(|&branch| self.is_cheap(branch))
+            && !(self.options.avoid_mixed_precision_select && accept != reject)
+    }
+
+    /// The length of an array that a buffer sizes, or of one whose expression has side effects.
+    #[inline(never)]
+    fn length(&mut self, array: ExprId) -> Word {
+        let length = self.module.types.indexed(self.module[array].ty).map(|(_, length)| length);
+        match (length, self.module[array].kind) {
+            (Some(Length::Runtime), ExprKind::Field { base, index }) => {
+                let block = self.place(base).pointer;
+                let length = self.op(Op::ArrayLength, Type::UINT, [block, index]);
+                self.op(Op::Bitcast, Type::INT, [length])
+            }
+            (_, ExprKind::Binary { op: BinaryOp::Comma, left, right }) => {
+                self.evaluate(left);
+                self.length(right)
+            }
+            _ => {
+                self.evaluate(array);
+                self.int(length.and_then(Length::fixed).unwrap_or(1))
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Operators and conversions, on values that are already computed.
+
+use super::constants::shape;
+use super::emitter::{Emitter, Typed};
+use crate::lang::{BinaryOp, Scalar, Type, UnaryOp};
+use spirv::{Decoration, Op, Word};
+
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub id: Word,
+    pub ty: Type,
+    pub is_constant: bool,
+}
+
+impl Operand {
+    pub fn computed(id: Word, ty: Type) -> Operand {
+        Operand { id, ty, is_constant: false }
+    }
+}
+
+impl Emitter<'_> {
+    /// Any binary operator that evaluates both sides.
+    pub fn binary(&mut self, op: BinaryOp, result: Typed, left: Operand, right: Operand) -> Word {
+        if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
+            return self.equality(op, left.ty, left.id, right.id);
+        }
+        let (left_shape, right_shape) = (shape(left.ty), shape(right.ty));
+        if op == BinaryOp::Multiply && left_shape.scalar == Scalar::Float {
+            let (scaled, whole) = if left_shape.is_scalar() {
+                ([right.id, left.id], right_shape)
+            } else {
+                ([left.id, right.id], left_shape)
+            };
+            let (opcode, operands) = match (left_shape.is_matrix(), right_shape.is_matrix()) {
+                _ if whole.is_scalar() => (Op::FMul, [left.id, right.id]),
+                _ if left_shape.is_scalar() || right_shape.is_scalar() => {
+                    (if whole.is_matrix() { Op::MatrixTimesScalar } else { Op::VectorTimesScalar }, scaled)
+                }
+                (true, true) => (Op::MatrixTimesMatrix, scaled),
+                (true, false) => (Op::MatrixTimesVector, scaled),
+                (false, true) => (Op::VectorTimesMatrix, scaled),
+                (false, false) => (Op::FMul, scaled),
+            };
+            return self.arithmetic(opcode, result, operands);
+        }
+        if op == BinaryOp::Divide && left_shape.scalar == Scalar::Float && self.options.exact_self_division {
+            return self.exact_division(result, [left, right]);
+        }
+        self.componentwise(opcode(op, left_shape.scalar), result, [left, right])
+    }
+
+    /// GPUs multiply by the reciprocal, which for `x / x` need not give 1.
+    #[cold]
+    fn exact_division(&mut self, result: Typed, operands: [Operand; 2]) -> Word {
+        self.by_columns(result, operands, |emitter, result, sides| {
+            let quotient = emitter.arithmetic(Op::FDiv, result, sides);
+            let is_same = emitter.op(Op::FOrdEqual, result.ty.with_scalar(Scalar::Bool), sides);
+            let one = emitter.filled(result.ty, 1);
+            emitter.op(Op::Select, result, [is_same, one, quotient])
+        })
+    }
+
+    /// Applies `op` to each component. A scalar operand stands for all components.
+    pub fn componentwise<const N: usize>(&mut self, op: Op, result: Typed, operands: [Operand; N]) -> Word {
+        self.by_columns(result, operands, |emitter, result, vectors| emitter.arithmetic(op, result, vectors))
+    }
+
+    /// Calls `each` on operands of one shape: once, or for a matrix once a column.
+    fn by_columns<const N: usize>(
+        &mut self,
+        result: Typed,
+        operands: [Operand; N],
+        each: impl Fn(&mut Self, Typed, [Word; N]) -> Word,
+    ) -> Word {
+        let numeric = shape(result.ty);
+        let widened = operands.map(|operand| self.widen(operand, numeric.rows, result.is_relaxed));
+        if !numeric.is_matrix() {
+            return each(self, result, widened);
+        }
+        let (column, mark) = (result.with(Type::vector(numeric.scalar, numeric.rows)), self.mark());
+        for position in 0..if self.may_go_on() { numeric.columns } else { 0 } {
+            let columns: [Word; N] = std::array::from_fn(|at| match shape(operands[at].ty).is_matrix() {
+                true => self.op(Op::CompositeExtract, column, [widened[at], position.into()]),
+                false => widened[at],
+            });
+            let id = each(self, column, columns);
+            self.push(id);
+        }
+        self.gathered_op(Op::CompositeConstruct, result, mark)
+    }
+
+    #[inline]
+    pub fn arithmetic<const N: usize>(&mut self, op: Op, result: Typed, operands: [Word; N]) -> Word {
+        let id = self.op(op, result, operands);
+        self.keep_precise(id, result.ty);
+        id
+    }
+
+    #[inline]
+    pub fn keep_precise(&mut self, id: Word, ty: Type) {
+        if self.is_precise && ty.scalar() == Some(Scalar::Float) {
+            self.out.decorate(id, Decoration::NoContraction);
+        }
+    }
+
+    /// Repeats a scalar `size` times. Anything else stays as it is.
+    #[inline]
+    pub fn widen(&mut self, operand: Operand, size: u8, is_relaxed: bool) -> Word {
+        if size > 1 && shape(operand.ty).is_scalar() { self.splat(operand, size, is_relaxed) } else { operand.id }
+    }
+
+    fn splat(&mut self, scalar: Operand, size: u8, is_relaxed: bool) -> Word {
+        let (ty, copies) = (Type::vector(shape(scalar.ty).scalar, size), &[scalar.id; 4][..size.into()]);
+        if scalar.is_constant {
+            return self.composite_constant(ty, copies);
+        }
+        let mark = self.mark();
+        self.tables.operands.extend_from_slice(copies);
+        self.gathered_op(Op::CompositeConstruct, Typed { ty, is_relaxed }.with(ty), mark)
+    }
+
+    pub fn negation(&mut self, op: UnaryOp, result: Typed, value: Word) -> Word {
+        let opcode = match op {
+            UnaryOp::Not => Op::LogicalNot,
+            UnaryOp::BitNot => Op::Not,
+            _ if result.ty.scalar() == Some(Scalar::Float) => Op::FNegate,
+            _ => Op::SNegate,
+        };
+        self.componentwise(opcode, result, [Operand::computed(value, result.ty)])
+    }
+
+    /// `==` or `!=` on any type.
+    pub fn equality(&mut self, op: BinaryOp, ty: Type, left: Word, right: Word) -> Word {
+        let is_equal = op == BinaryOp::Equal;
+        let Some(numeric) = ty.as_numeric() else {
+            let equal = self.aggregates_equal(ty, left, right);
+            return if is_equal { equal } else { self.op(Op::LogicalNot, Type::BOOL, [equal]) };
+        };
+        if numeric.is_scalar() {
+            return self.op(opcode(op, numeric.scalar), Type::BOOL, [left, right]);
+        }
+        let (column, verdicts) = (Type::vector(numeric.scalar, numeric.rows), Type::vector(Scalar::Bool, numeric.rows));
+        let (join, reduce) = if is_equal { (Op::LogicalAnd, Op::All) } else { (Op::LogicalOr, Op::Any) };
+        let mut all = 0;
+        for position in 0..numeric.columns.into() {
+            let sides = [left, right].map(|side| match numeric.is_matrix() {
+                true => self.op(Op::CompositeExtract, column, [side, position]),
+                false => side,
+            });
+            let each = self.op(opcode(op, numeric.scalar), verdicts, sides);
+            all = if position == 0 { each } else { self.op(join, verdicts, [all, each]) };
+        }
+        self.op(reduce, Type::BOOL, [all])
+    }
+
+    /// Converts each component of a scalar or a vector to the component type of `result`.
+    pub fn convert(&mut self, value: Word, from: Type, result: Typed) -> Word {
+        let (Some(source), Some(target)) = (from.scalar(), result.ty.scalar()) else { return value };
+        let result = result.with(from.with_scalar(target));
+        let op = match (source, target) {
+            _ if source == target => return value,
+            (Scalar::Bool, _) => {
+                let [one, zero] = [1, 0].map(|number| self.filled(result.ty, number));
+                return self.op(Op::Select, result, [value, one, zero]);
+            }
+            (_, Scalar::Bool) => {
+                let zero = self.filled(from, 0);
+                return self.op(opcode(BinaryOp::NotEqual, source), result, [value, zero]);
+            }
+            (Scalar::Float, Scalar::Int) => Op::ConvertFToS,
+            (Scalar::Float, _) => Op::ConvertFToU,
+            (Scalar::Int, Scalar::Float) => Op::ConvertSToF,
+            (_, Scalar::Float) => Op::ConvertUToF,
+            _ => Op::Bitcast,
+        };
+        self.op(op, result, [value])
+    }
+}
+
+/// The instruction that applies an operator to components of this type.
+#[inline]
+fn opcode(op: BinaryOp, scalar: Scalar) -> Op {
+    let [float, signed, unsigned] = match op {
+        BinaryOp::Equal if scalar == Scalar::Bool => return Op::LogicalEqual,
+        BinaryOp::NotEqual | BinaryOp::Xor if scalar == Scalar::Bool => return Op::LogicalNotEqual,
+        BinaryOp::Multiply => [Op::FMul, Op::IMul, Op::IMul],
+        BinaryOp::Divide => [Op::FDiv, Op::SDiv, Op::UDiv],
+        BinaryOp::Remainder => [Op::FRem, Op::SRem, Op::UMod],
+        BinaryOp::Add => [Op::FAdd, Op::IAdd, Op::IAdd],
+        BinaryOp::Subtract => [Op::FSub, Op::ISub, Op::ISub],
+        BinaryOp::Less => [Op::FOrdLessThan, Op::SLessThan, Op::ULessThan],
+        BinaryOp::Greater => [Op::FOrdGreaterThan, Op::SGreaterThan, Op::UGreaterThan],
+        BinaryOp::LessEqual => [Op::FOrdLessThanEqual, Op::SLessThanEqual, Op::ULessThanEqual],
+        BinaryOp::GreaterEqual => [Op::FOrdGreaterThanEqual, Op::SGreaterThanEqual, Op::UGreaterThanEqual],
+        BinaryOp::Equal => [Op::FOrdEqual, Op::IEqual, Op::IEqual],
+        BinaryOp::NotEqual => [Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual],
+        BinaryOp::ShiftRight if scalar == Scalar::Int => return Op::ShiftRightArithmetic,
+        BinaryOp::ShiftRight => return Op::ShiftRightLogical,
+        BinaryOp::ShiftLeft => return Op::ShiftLeftLogical,
+        BinaryOp::BitAnd => return Op::BitwiseAnd,
+        BinaryOp::BitXor => return Op::BitwiseXor,
+        BinaryOp::BitOr => return Op::BitwiseOr,
+        BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::Comma => unreachable!("`{op}` has no instruction"),
+    };
+    match scalar {
+        Scalar::Float => float,
+        Scalar::Int => signed,
+        Scalar::Uint | Scalar::Bool => unsigned,
+    }
+}

@@ -1,0 +1,302 @@
+//! Memory: finding a place, loading from it and storing to it.
+
+use super::constants::shape;
+use super::emitter::{Emitter, Home, Typed};
+use super::types::Layout;
+use crate::ir::{Bits, ExprId, ExprKind, Storage, Swizzle, VariableId};
+use crate::lang::{BinaryOp, Numeric, Scalar, Type};
+use crate::reflect::block_layout::Rules;
+use spirv::{Decoration, Op, StorageClass, Word};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub pointer: Word,
+    pub class: StorageClass,
+    /// What the pointer points at. With a swizzle, that is the whole vector.
+    pub ty: Type,
+    pub layout: Layout,
+    /// Two or more components.
+    pub swizzle: Option<Swizzle>,
+}
+
+impl Place {
+    pub fn plain(pointer: Word, class: StorageClass, ty: Type) -> Place {
+        Place { pointer, class, ty, layout: None, swizzle: None }
+    }
+}
+
+impl Emitter<'_> {
+    /// Whether a part of `expr` is better reached through a pointer than taken out of its value.
+    pub fn is_in_memory(&self, mut expr: ExprId) -> bool {
+        let mut is_indexed_at_run_time = false;
+        loop {
+            let node = &self.module[expr];
+            expr = match node.kind {
+                _ if node.value.is_some() => return is_indexed_at_run_time,
+                ExprKind::Variable(id) => {
+                    return is_indexed_at_run_time || !matches!(self.tables.homes[id.index()], Home::Value(_));
+                }
+                ExprKind::Index { base, index } => {
+                    let is_vector = self.module[base].ty.as_numeric().is_some_and(Numeric::is_vector);
+                    is_indexed_at_run_time |= !is_vector && self.module[index].value.is_none();
+                    base
+                }
+                ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } => base,
+                ExprKind::Binary { op: BinaryOp::Comma, right, .. } => right,
+                _ => return is_indexed_at_run_time,
+            };
+        }
+    }
+
+    /// Evaluates the indices in `expr`. A value that lies nowhere is put into a variable first.
+    pub fn place(&mut self, expr: ExprId) -> Place {
+        let mark = self.mark();
+        let place = self.descend(expr);
+        self.access(place, mark)
+    }
+
+    pub fn variable_place(&mut self, variable: VariableId) -> Place {
+        let mark = self.mark();
+        let place = self.root(variable);
+        self.access(place, mark)
+    }
+
+    /// Applies the indices pushed since `mark` to the pointer of `place`, which has the type that they lead to.
+    #[inline]
+    pub fn access(&mut self, place: Place, mark: usize) -> Place {
+        if self.mark() == mark {
+            return place;
+        }
+        let ty = self.pointer_type_id(place.class, place.ty, place.layout);
+        Place { pointer: self.access_chain(ty, place.pointer, mark), ..place }
+    }
+
+    pub fn access_chain(&mut self, pointer_type: Word, base: Word, mark: usize) -> Word {
+        let id = self.out.fresh_id();
+        self.out.body.add_list(Op::AccessChain, [pointer_type, id, base], &self.tables.operands[mark..]);
+        self.tables.operands.truncate(mark);
+        id
+    }
+
+    /// An element or a component of a place.
+    pub fn part_of(&mut self, whole: Place, position: u32) -> Place {
+        let (mark, index) = (self.mark(), self.int(position));
+        let part = self.enter_element(whole, index);
+        self.access(part, mark)
+    }
+
+    /// Pushes the indices that lead from the root's pointer to `expr`.
+    fn descend(&mut self, expr: ExprId) -> Place {
+        let node = &self.module[expr];
+        if let Some(start) = node.value {
+            let constant = self.constant(node.ty, start, node.span);
+            return Place::plain(self.constant_variable(node.ty, constant), StorageClass::Private, node.ty);
+        }
+        match node.kind {
+            ExprKind::Variable(id) => self.root(id),
+            ExprKind::Field { base, index } => {
+                let whole = self.descend(base);
+                self.enter_field(whole, index)
+            }
+            ExprKind::Index { base, index } => {
+                let whole = self.descend(base);
+                let position = match whole.swizzle {
+                    Some(swizzle) => self.swizzled_position(swizzle, index),
+                    None => self.value(index),
+                };
+                if self.module[index].value.is_none() && self.module.types.is_block(whole.ty) {
+                    self.note_dynamic_block_index(base);
+                }
+                self.enter_element(whole, position)
+            }
+            ExprKind::Swizzle { base, swizzle } => {
+                let whole = self.descend(base);
+                let swizzle = whole.swizzle.map_or(swizzle, |inner| composed(inner, swizzle));
+                let &[only] = swizzle.components() else { return Place { swizzle: Some(swizzle), ..whole } };
+                let position = self.int(only.into());
+                self.enter_element(whole, position)
+            }
+            ExprKind::Binary { op: BinaryOp::Comma, left, right } => {
+                self.evaluate(left);
+                self.descend(right)
+            }
+            _ => {
+                let value = self.value(expr);
+                self.spill(self.typed(expr), value)
+            }
+        }
+    }
+
+    #[inline]
+    fn root(&mut self, id: VariableId) -> Place {
+        let variable = &self.module[id];
+        if let Home::None = self.tables.homes[id.index()] {
+            self.declare_global(id);
+        }
+        match self.tables.homes[id.index()] {
+            Home::Memory(pointer, class @ (StorageClass::Uniform | StorageClass::StorageBuffer)) => Place {
+                layout: Some(Rules::of_block(&variable.qualifiers)),
+                ..Place::plain(pointer, class, variable.ty)
+            },
+            Home::Memory(pointer, class) => Place::plain(pointer, class, variable.ty),
+            Home::Reserved(pointer) => Place::plain(pointer, StorageClass::Function, variable.ty),
+            Home::Member { block, index } if self.options.half_float_uniforms && self.placement(id).is_half => {
+                let value = self.widened_uniform(variable.ty, block, index);
+                self.spill(variable.ty.into(), value)
+            }
+            Home::Member { block, index } => {
+                let index = self.int(index);
+                self.push(index);
+                Place { layout: Some(Rules::default()), ..Place::plain(block, StorageClass::Uniform, variable.ty) }
+            }
+            Home::Value(value) => self.spill(variable.ty.into(), value),
+            Home::None => unreachable!("every global with data has been given a home"),
+        }
+    }
+
+    #[cold]
+    fn widened_uniform(&mut self, ty: Type, block: Word, member: u32) -> Word {
+        let (half, member) = (self.half_type_id(ty), self.int(member));
+        let pointer_type = self.pointer_to(StorageClass::Uniform, half);
+        let pointer = self.raw_op(Op::AccessChain, pointer_type, [block, member]);
+        let stored = self.raw_op(Op::Load, half, [pointer]);
+        self.op(Op::FConvert, ty, [stored])
+    }
+
+    /// Pushes the index of a field.
+    pub fn enter_field(&mut self, whole: Place, index: u32) -> Place {
+        let types = &self.module.types;
+        let field = &self.module[types.fields_of(whole.ty).id(index as usize)];
+        if let Some(builtin) = field.builtin {
+            self.require_for_builtin(builtin);
+        }
+        let member = self.int(self.handles.member(types, whole.ty, index));
+        self.push(member);
+        Place { ty: field.ty, layout: whole.layout.map(|rules| rules.of_member(&field.qualifiers)), ..whole }
+    }
+
+    /// Pushes the index of an element, a column or a component.
+    #[inline]
+    pub fn enter_element(&mut self, whole: Place, index: Word) -> Place {
+        self.push(index);
+        let ty = self.module.types.indexed(whole.ty).map_or(whole.ty, |(element, _)| element);
+        Place { ty, swizzle: None, ..whole }
+    }
+
+    /// The component of the whole vector that `index` picks out of a swizzle.
+    fn swizzled_position(&mut self, swizzle: Swizzle, index: ExprId) -> Word {
+        let components = swizzle.components();
+        if let Some(position) = self.module.integer_value(index) {
+            return self.int(components[position as usize].into());
+        }
+        let positions: [Bits; 4] = std::array::from_fn(|at| Bits(components.get(at).copied().unwrap_or(0).into()));
+        let table = self.numeric_constant(Numeric { scalar: Scalar::Int, columns: 1, rows: 4 }, &positions);
+        let index = self.value(index);
+        self.op(Op::VectorExtractDynamic, Type::INT, [table, index])
+    }
+
+    fn note_dynamic_block_index(&mut self, array: ExprId) {
+        match self.module.root_variable(array).map(|id| self.module[id].storage()) {
+            Some(Storage::Uniform) => self.out.require(spirv::Capability::UniformBufferArrayDynamicIndexing),
+            Some(Storage::Buffer) => self.out.require(spirv::Capability::StorageBufferArrayDynamicIndexing),
+            _ => {}
+        }
+    }
+
+    pub fn local_variable(&mut self, content: Typed) -> Word {
+        let (ty, id) = (self.pointer_type_id(StorageClass::Function, content.ty, None), self.out.fresh_id());
+        self.out.functions.add(Op::Variable, [ty, id, StorageClass::Function as Word]);
+        if content.is_relaxed {
+            self.out.decorate(id, Decoration::RelaxedPrecision);
+        }
+        self.local_variables += 1;
+        id
+    }
+
+    /// A new local variable that holds `value`.
+    pub fn spill(&mut self, content: Typed, value: Word) -> Place {
+        let pointer = self.local_variable(content);
+        self.out.body.add(Op::Store, [pointer, value]);
+        Place::plain(pointer, StorageClass::Function, content.ty)
+    }
+
+    pub fn load(&mut self, place: Place, is_relaxed: bool) -> Word {
+        let whole = Typed { ty: place.ty, is_relaxed };
+        let value = match place.layout.filter(|_| differs_in_buffers(place.ty)) {
+            None => self.op(Op::Load, whole, [place.pointer]),
+            Some(rules) => {
+                let ty = self.laid_type_id(place.ty, place.layout);
+                let stored = self.raw_op(Op::Load, ty, [place.pointer]);
+                self.unpack(place.ty, rules, stored)
+            }
+        };
+        match place.swizzle {
+            Some(swizzle) => self.swizzle(whole, value, swizzle.components()),
+            None => value,
+        }
+    }
+
+    pub fn store(&mut self, place: Place, value: Word, is_relaxed: bool) {
+        if let Some(swizzle) = place.swizzle {
+            return self.store_components(Place { swizzle: None, ..place }, swizzle.components(), value, is_relaxed);
+        }
+        let stored = match place.layout.filter(|_| differs_in_buffers(place.ty)) {
+            Some(rules) => self.pack(place.ty, rules, value),
+            None => value,
+        };
+        self.out.body.add(Op::Store, [place.pointer, stored]);
+    }
+
+    fn store_components(&mut self, vector: Place, components: &[u8], value: Word, is_relaxed: bool) {
+        let (whole, numeric) = (Typed { ty: vector.ty, is_relaxed }, shape(vector.ty));
+        let is_complete = components.len() == usize::from(numeric.rows);
+        let is_own = matches!(vector.class, StorageClass::Function | StorageClass::Private)
+            || vector.class == StorageClass::Output && self.module.stage != crate::lang::Stage::TessControl;
+        if !is_complete && !is_own {
+            // Other invocations may be writing the other components.
+            for (position, &component) in (0..).zip(components) {
+                let scalar =
+                    self.op(Op::CompositeExtract, whole.with(Type::vector(numeric.scalar, 1)), [value, position]);
+                let place = self.part_of(vector, component.into());
+                self.store(place, scalar, is_relaxed);
+            }
+            return;
+        }
+        let old = if is_complete { value } else { self.load(vector, is_relaxed) };
+        let mark = self.mark();
+        self.tables.operands.extend([old, value]);
+        for component in 0..numeric.rows {
+            let new = components.iter().position(|&written| written == component);
+            self.push(new.map_or(component, |position| numeric.rows + position as u8).into());
+        }
+        let merged = self.gathered_op(Op::VectorShuffle, whole, mark);
+        self.store(vector, merged, is_relaxed);
+    }
+
+    /// Picks components out of a vector of type `whole`.
+    pub fn swizzle(&mut self, whole: Typed, vector: Word, components: &[u8]) -> Word {
+        let numeric = shape(whole.ty);
+        let result = whole.with(Type::vector(numeric.scalar, components.len() as u8));
+        match *components {
+            _ if components.iter().copied().eq(0..numeric.rows) => vector,
+            [only] => self.op(Op::CompositeExtract, result, [vector, only.into()]),
+            _ => {
+                let mark = self.mark();
+                self.tables.operands.extend([vector, vector].into_iter().chain(components.iter().map(|&it| it.into())));
+                self.gathered_op(Op::VectorShuffle, result, mark)
+            }
+        }
+    }
+}
+
+/// Whether a buffer holds it as another type.
+#[inline]
+pub fn differs_in_buffers(ty: Type) -> bool {
+    ty.scalar().is_none_or(|scalar| scalar == Scalar::Bool)
+}
+
+/// `outer` applied to the result of `inner`.
+fn composed(inner: Swizzle, outer: Swizzle) -> Swizzle {
+    let picked = |position| outer.components().get(position).map_or(0, |&it| inner.components()[usize::from(it)]);
+    Swizzle::new(&std::array::from_fn::<u8, 4, _>(picked)[..outer.components().len()])
+}

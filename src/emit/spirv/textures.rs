@@ -1,0 +1,167 @@
+//! Lookups in samplers. What each argument means comes from its [`Role`].
+
+use super::constants::shape;
+use super::emitter::{Emitter, Typed};
+use super::handles::TextureRef;
+use super::types::is_combined;
+use crate::ir::ExprId;
+use crate::lang::{Dim, Overload, Role, Scalar, Stage, Texel, TextureClass, Type};
+use spirv::{Capability, ImageOperands, Op, Word};
+
+/// The evaluated arguments of a lookup.
+#[derive(Clone, Copy)]
+struct Lookup {
+    sampler: TextureRef,
+    coordinate: Word,
+    /// The reference value of a comparison, or the component to gather.
+    selector: Option<Word>,
+    mask: ImageOperands,
+    /// In the order of their bits in the mask: a bias, a level or two gradients; an offset; a sample.
+    operands: [Option<Word>; 4],
+}
+
+impl Emitter<'_> {
+    fn lookup(&mut self, overload: &Overload, arguments: &[ExprId]) -> Lookup {
+        let (sampler, coordinate) = (self.texture(arguments[0]), self.value(arguments[1]));
+        let mut lookup = Lookup { sampler, coordinate, selector: None, mask: ImageOperands::NONE, operands: [None; 4] };
+        for (&argument, role) in arguments.iter().zip(overload.roles()).skip(2) {
+            let value = self.value(argument);
+            let (bit, position) = match role {
+                Role::Bias => (ImageOperands::BIAS, 0),
+                Role::Lod => (ImageOperands::LOD, 0),
+                Role::Gradient => (ImageOperands::GRAD, usize::from(lookup.operands[0].is_some())),
+                Role::Offset if self.module[argument].value.is_some() => (ImageOperands::CONST_OFFSET, 2),
+                Role::Offset => (ImageOperands::OFFSET, 2),
+                Role::Offsets => (ImageOperands::CONST_OFFSETS, 2),
+                Role::Sample => (ImageOperands::SAMPLE, 3),
+                _ => {
+                    lookup.selector = Some(value);
+                    continue;
+                }
+            };
+            lookup.mask |= bit;
+            lookup.operands[position] = Some(value);
+        }
+        if lookup.mask.intersects(ImageOperands::OFFSET | ImageOperands::CONST_OFFSETS) {
+            self.out.require(Capability::ImageGatherExtended);
+        }
+        lookup
+    }
+
+    fn look_up(&mut self, op: Op, result: Typed, image: Word, lookup: &Lookup) -> Word {
+        let mark = self.mark();
+        self.tables.operands.extend([image, lookup.coordinate].into_iter().chain(lookup.selector));
+        if !lookup.mask.is_empty() {
+            self.push(lookup.mask.bits());
+            self.tables.operands.extend(lookup.operands.iter().flatten());
+        }
+        self.gathered_op(op, result, mark)
+    }
+
+    /// What the descriptor holds: for a combined one, the image with its sampler.
+    fn load_descriptor(&mut self, of: TextureRef) -> Word {
+        let ty = match of.texture.class {
+            TextureClass::Sampler => self.type_id(Type::texture(of.texture)),
+            TextureClass::Image | TextureClass::PixelLocal => self.texture_type_id(of.texture, of.format),
+        };
+        self.raw_op(Op::Load, ty, [of.pointer])
+    }
+
+    pub fn load_image(&mut self, of: TextureRef) -> Word {
+        let descriptor = self.load_descriptor(of);
+        if !is_combined(of.texture) {
+            return descriptor;
+        }
+        let ty = self.image_type_id(of.texture, None);
+        self.raw_op(Op::Image, ty, [descriptor])
+    }
+
+    #[inline(never)]
+    pub fn sample(&mut self, result: Typed, overload: &Overload, arguments: &[ExprId], projects: bool) -> Word {
+        let mut lookup = self.lookup(overload, arguments);
+        let (texture, mut coordinate) = (lookup.sampler.texture, self.typed(arguments[1]));
+        let size = shape(coordinate.ty).rows;
+        if texture.texel == Texel::Shadow && lookup.selector.is_none() {
+            let position = if projects { 2 } else { size - 1 };
+            lookup.selector = Some(self.swizzle(coordinate, lookup.coordinate, &[position]));
+        }
+        if projects && size == 4 && texture.dim != Dim::D3 {
+            // SPIR-V wants the divisor right after the coordinates.
+            lookup.coordinate = self.swizzle(coordinate, lookup.coordinate, &[0, 1, 3]);
+            coordinate.ty = Type::vector(Scalar::Float, 3);
+        }
+        if texture.dim == Dim::Rectangle {
+            lookup.coordinate = self.normalized(lookup.sampler, lookup.coordinate, coordinate.ty);
+        }
+        let mut is_explicit = lookup.mask.intersects(ImageOperands::LOD | ImageOperands::GRAD);
+        if !is_explicit && (self.module.stage != Stage::Fragment || texture.dim == Dim::Rectangle) {
+            (is_explicit, lookup.operands[0]) = (true, Some(self.float(0.0)));
+            lookup.mask |= ImageOperands::LOD;
+        }
+        let op = match (projects, lookup.selector.is_some(), is_explicit) {
+            (false, false, false) => Op::ImageSampleImplicitLod,
+            (false, false, true) => Op::ImageSampleExplicitLod,
+            (false, true, false) => Op::ImageSampleDrefImplicitLod,
+            (false, true, true) => Op::ImageSampleDrefExplicitLod,
+            (true, false, false) => Op::ImageSampleProjImplicitLod,
+            (true, false, true) => Op::ImageSampleProjExplicitLod,
+            (true, true, false) => Op::ImageSampleProjDrefImplicitLod,
+            (true, true, true) => Op::ImageSampleProjDrefExplicitLod,
+        };
+        let sampler = self.load_descriptor(lookup.sampler);
+        self.look_up(op, result, sampler, &lookup)
+    }
+
+    /// A rectangle sampler's coordinates count texels, and a 2D sampler's run from 0 to 1.
+    #[cold]
+    fn normalized(&mut self, sampler: TextureRef, coordinate: Word, ty: Type) -> Word {
+        let (level, size_type) = (self.int(0), Type::vector(Scalar::Int, 2));
+        let size = self.query_size(size_type, sampler, Some(level));
+        let mut divisor = self.convert(size, size_type, Type::FLOAT.into());
+        if shape(ty).rows == 3 {
+            let one = self.float(1.0);
+            divisor = self.op(Op::CompositeConstruct, ty, [divisor, one]);
+        }
+        self.op(Op::FDiv, ty, [coordinate, divisor])
+    }
+
+    #[inline(never)]
+    pub fn fetch(&mut self, result: Typed, overload: &Overload, arguments: &[ExprId]) -> Word {
+        let lookup = self.lookup(overload, arguments);
+        let image = self.load_image(lookup.sampler);
+        self.look_up(Op::ImageFetch, result, image, &lookup)
+    }
+
+    #[inline(never)]
+    pub fn gather(&mut self, result: Typed, overload: &Overload, arguments: &[ExprId]) -> Word {
+        let mut lookup = self.lookup(overload, arguments);
+        let op = if lookup.sampler.texture.texel == Texel::Shadow { Op::ImageDrefGather } else { Op::ImageGather };
+        lookup.selector = lookup.selector.or_else(|| Some(self.int(0)));
+        let sampler = self.load_descriptor(lookup.sampler);
+        self.look_up(op, result, sampler, &lookup)
+    }
+
+    #[inline(never)]
+    pub fn texture_size(&mut self, ty: Type, arguments: &[ExprId]) -> Word {
+        let texture = self.texture(arguments[0]);
+        let level = arguments.get(1).map(|&level| self.value(level));
+        self.query_size(ty, texture, level)
+    }
+
+    fn query_size(&mut self, ty: Type, texture: TextureRef, level: Option<Word>) -> Word {
+        self.out.require(Capability::ImageQuery);
+        let image = self.load_image(texture);
+        match level {
+            Some(level) => self.op(Op::ImageQuerySizeLod, ty, [image, level]),
+            None => self.op(Op::ImageQuerySize, ty, [image]),
+        }
+    }
+
+    #[inline(never)]
+    pub fn query_lod(&mut self, result: Typed, arguments: &[ExprId]) -> Word {
+        self.out.require(Capability::ImageQuery);
+        let (texture, coordinate) = (self.texture(arguments[0]), self.value(arguments[1]));
+        let sampler = self.load_descriptor(texture);
+        self.op(Op::ImageQueryLod, result, [sampler, coordinate])
+    }
+}

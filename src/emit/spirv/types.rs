@@ -1,0 +1,313 @@
+//! Types, each declared once, when it is first needed.
+//!
+//! What lies in a buffer has a type of its own for each layout: it states offsets and strides, and holds a `bool` as a
+//! `uint`. Structures leave out their samplers and images.
+
+use super::emitter::Emitter;
+use super::limits::Limit;
+use super::writer::SpirvVersion;
+use crate::diagnostic::Code;
+use crate::ir::{Array, Contents, Length, Qualifiers, Storage, StructKind};
+use crate::lang::{Dim, Format, Memory, Numeric, Scalar, StructId, Texel, Texture, TextureClass, Type, TypeKind};
+use crate::reflect::block_layout::Rules;
+use crate::source::Span;
+use hashbrown::HashMap;
+use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word};
+
+/// The rules of the buffer that a value lies in, if it does.
+pub type Layout = Option<Rules>;
+
+const NUMERIC_CODES: usize = Type::VOID.code();
+const STORAGE_CLASSES: usize = StorageClass::StorageBuffer as usize + 1;
+
+/// 0 stands for a type that is not declared yet.
+pub struct TypeIds {
+    /// By [`Type::code`].
+    builtin: [Word; Type::BUILTIN_CODES],
+    numeric_pointers: [[Word; NUMERIC_CODES]; STORAGE_CLASSES],
+    aggregates: HashMap<(Type, Layout), Word>,
+}
+
+impl Default for TypeIds {
+    fn default() -> TypeIds {
+        let numeric_pointers = [[0; NUMERIC_CODES]; STORAGE_CLASSES];
+        TypeIds { builtin: [0; Type::BUILTIN_CODES], numeric_pointers, aggregates: HashMap::new() }
+    }
+}
+
+impl TypeIds {
+    pub fn clear(&mut self) {
+        self.builtin.fill(0);
+        self.numeric_pointers.as_flattened_mut().fill(0);
+        self.aggregates.clear();
+    }
+}
+
+/// One member of a SPIR-V structure.
+pub struct Member<'a> {
+    pub name: &'a str,
+    pub ty: Type,
+    pub qualifiers: &'a Qualifiers,
+    pub is_half: bool,
+    /// Its offset and its rules, in a buffer.
+    pub position: Option<(u32, Rules)>,
+}
+
+impl Emitter<'_> {
+    #[inline]
+    pub fn type_id(&mut self, ty: Type) -> Word {
+        match self.tables.types.builtin.get(ty.code()) {
+            Some(&id) if id != 0 => id,
+            _ => self.laid_type_id(ty, None),
+        }
+    }
+
+    pub fn laid_type_id(&mut self, ty: Type, layout: Layout) -> Word {
+        if ty.code() < Type::BUILTIN_CODES {
+            let ty = stored_type(ty, layout);
+            if self.tables.types.builtin[ty.code()] == 0 {
+                self.tables.types.builtin[ty.code()] = self.declare_type(ty, None);
+            }
+            return self.tables.types.builtin[ty.code()];
+        }
+        let layout = layout.map(|rules| self.essential_rules(ty, rules));
+        if let Some(&id) = self.tables.types.aggregates.get(&(ty, layout)) {
+            return id;
+        }
+        let id = self.declare_type(ty, layout);
+        self.tables.types.aggregates.insert((ty, layout), id);
+        id
+    }
+
+    /// Without the matrix order, where that changes nothing.
+    pub fn essential_rules(&self, ty: Type, rules: Rules) -> Rules {
+        Rules { row_major: rules.row_major && self.module.types.contents(ty).contains(Contents::MATRIX), ..rules }
+    }
+
+    #[inline]
+    pub fn pointer_type_id(&mut self, class: StorageClass, ty: Type, layout: Layout) -> Word {
+        let code = stored_type(ty, layout).code();
+        match self.tables.types.numeric_pointers[class as usize].get(code) {
+            Some(&id) if id != 0 => id,
+            _ => {
+                let pointee = self.laid_type_id(ty, layout);
+                let id = self.pointer_to(class, pointee);
+                if let Some(known) = self.tables.types.numeric_pointers[class as usize].get_mut(code) {
+                    *known = id;
+                }
+                id
+            }
+        }
+    }
+
+    pub fn pointer_to(&mut self, class: StorageClass, pointee: Word) -> Word {
+        self.out.shared_type(Op::TypePointer, &[class as Word, pointee])
+    }
+
+    /// A scalar or vector of 16-bit floats, which can only be loaded and converted.
+    pub fn half_type_id(&mut self, ty: Type) -> Word {
+        self.out.require(Capability::UniformAndStorageBuffer16BitAccess);
+        let half = self.out.shared_type(Op::TypeFloat, &[16]);
+        let size = self.module.types.scalars(ty);
+        if size == 1 { half } else { self.out.shared_type(Op::TypeVector, &[half, size]) }
+    }
+
+    /// An array that has no stride.
+    pub fn array_type_id(&mut self, element: Word, length: u32) -> Word {
+        let length = self.uint(length);
+        self.out.shared_type(Op::TypeArray, &[element, length])
+    }
+
+    fn declare_type(&mut self, ty: Type, layout: Layout) -> Word {
+        match ty.kind() {
+            TypeKind::Numeric(numeric) => self.declare_numeric(numeric),
+            TypeKind::Texture(texture) => self.texture_type_id(texture, None),
+            TypeKind::Array(id) => self.declare_array(self.module.types[id], layout),
+            TypeKind::Struct(id) => self.declare_struct(ty, id, layout),
+            TypeKind::AtomicCounter => self.type_id(Type::UINT),
+            TypeKind::Void | TypeKind::Error | TypeKind::YuvStandard => self.out.shared_type(Op::TypeVoid, &[]),
+        }
+    }
+
+    fn declare_numeric(&mut self, numeric: Numeric) -> Word {
+        let (op, operands): (Op, &[Word]) = match numeric.scalar {
+            _ if numeric.is_matrix() => {
+                (Op::TypeMatrix, &[self.type_id(Type::vector(numeric.scalar, numeric.rows)), numeric.columns.into()])
+            }
+            _ if numeric.is_vector() => {
+                (Op::TypeVector, &[self.type_id(Type::vector(numeric.scalar, 1)), numeric.rows.into()])
+            }
+            Scalar::Float => (Op::TypeFloat, &[32]),
+            Scalar::Int => (Op::TypeInt, &[32, 1]),
+            Scalar::Uint => (Op::TypeInt, &[32, 0]),
+            Scalar::Bool => (Op::TypeBool, &[]),
+        };
+        let id = self.out.fresh_id();
+        self.out.globals.add_list(op, [id], operands);
+        id
+    }
+
+    fn declare_array(&mut self, array: Array, layout: Layout) -> Word {
+        let element = self.laid_type_id(array.element, layout);
+        // An array of blocks is an array of descriptors, which do not lie in one buffer.
+        let Some(rules) = layout.filter(|_| !self.module.types.is_block(array.element)) else {
+            return self.array_type_id(element, array.length.fixed().unwrap_or(1));
+        };
+        let id = self.out.fresh_id();
+        match array.length {
+            Length::Fixed(length) => {
+                let length = self.uint(length);
+                self.out.globals.add(Op::TypeArray, [id, element, length]);
+            }
+            Length::Runtime | Length::Implicit => self.out.globals.add(Op::TypeRuntimeArray, [id, element]),
+        }
+        self.out.decorate_with(id, Decoration::ArrayStride, self.layouts.array_stride(array.element, rules));
+        id
+    }
+
+    fn declare_struct(&mut self, ty: Type, id: StructId, layout: Layout) -> Word {
+        let (module, types) = (self.module, &self.module.types);
+        let definition = &types[id];
+        self.is_within(Limit::TYPE_DEPTH, types.depth(ty) as usize + 2, definition.span);
+        let rules = layout.unwrap_or_default();
+        if layout.is_some() && self.layouts.extent(ty, rules).size > i32::MAX as u32 {
+            self.refuse(Code::SpirvLimit, definition.span, "this takes more than 2 GiB in a buffer".to_owned());
+        }
+        let (id, mark) = (self.out.fresh_id(), self.mark());
+        self.name(id, module.name(definition.name));
+        let mut whole = crate::reflect::block_layout::Extent::EMPTY;
+        for field in &module[definition.fields] {
+            let position = layout.map(|rules| {
+                let rules = rules.of_member(&field.qualifiers);
+                (whole.append(self.layouts.extent(field.ty, rules)), rules)
+            });
+            if self.handles.has_data(types, field.ty) {
+                let member = Member {
+                    name: module.name(field.name),
+                    ty: field.ty,
+                    qualifiers: &field.qualifiers,
+                    is_half: false,
+                    position,
+                };
+                let index = self.add_member(id, mark, &member);
+                if definition.kind == StructKind::Block && layout.is_none() {
+                    self.decorate_varying(id, Some(index), &field.qualifiers, field.builtin);
+                }
+            }
+        }
+        self.finish_struct(id, mark, definition.span);
+        if definition.kind == StructKind::Block {
+            self.decorate_block(id, module[definition.fields.id(0)].qualifiers.storage);
+        }
+        id
+    }
+
+    /// Adds a member to the structure `id`, whose members are gathered from `mark` on, and gives its index.
+    pub fn add_member(&mut self, id: Word, mark: usize, member: &Member) -> u32 {
+        let index = (self.mark() - mark) as u32;
+        let layout = member.position.map(|(_, rules)| rules);
+        let ty = if member.is_half { self.half_type_id(member.ty) } else { self.laid_type_id(member.ty, layout) };
+        self.push(ty);
+        self.name_member(id, index, member.name);
+        if self.is_relaxed(member.qualifiers.precision) && !member.is_half {
+            self.out.annotate(id, Some(index), Decoration::RelaxedPrecision, None);
+        }
+        let Some((offset, rules)) = member.position else { return index };
+        self.out.annotate(id, Some(index), Decoration::Offset, Some(offset));
+        if let Some(matrix) = self.module.types.innermost(member.ty).as_numeric().filter(|it| it.is_matrix()) {
+            let order = if rules.row_major { Decoration::RowMajor } else { Decoration::ColMajor };
+            self.out.annotate(id, Some(index), order, None);
+            self.out.annotate(id, Some(index), Decoration::MatrixStride, Some(rules.matrix_stride(matrix)));
+        }
+        // `Restrict` belongs on the variable.
+        self.decorate_memory(id, Some(index), member.qualifiers.memory - Memory::RESTRICT);
+        index
+    }
+
+    pub fn finish_struct(&mut self, id: Word, mark: usize, span: Span) {
+        self.is_within(Limit::MEMBERS, self.mark() - mark, span);
+        self.out.globals.add_list(Op::TypeStruct, [id], &self.tables.operands[mark..]);
+        self.tables.operands.truncate(mark);
+    }
+
+    pub fn decorate_block(&mut self, id: Word, storage: Storage) {
+        let is_old_buffer = storage == Storage::Buffer && self.buffer_class() == StorageClass::Uniform;
+        self.out.decorate(id, if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block });
+    }
+
+    /// The storage class of storage buffers.
+    pub fn buffer_class(&self) -> StorageClass {
+        if self.out.version >= SpirvVersion(3) { StorageClass::StorageBuffer } else { StorageClass::Uniform }
+    }
+
+    pub fn decorate_memory(&mut self, id: Word, member: Option<u32>, memory: Memory) {
+        let decorations = [
+            (Memory::COHERENT | Memory::VOLATILE, Decoration::Coherent),
+            (Memory::VOLATILE, Decoration::Volatile),
+            (Memory::RESTRICT, Decoration::Restrict),
+            (Memory::READ_ONLY, Decoration::NonWritable),
+            (Memory::WRITE_ONLY, Decoration::NonReadable),
+        ];
+        for (_, decoration) in decorations.into_iter().filter(|(flags, _)| memory.intersects(*flags)) {
+            self.out.annotate(id, member, decoration, None);
+        }
+    }
+
+    /// The type of a descriptor: a sampled image, or an image.
+    pub fn texture_type_id(&mut self, texture: Texture, format: Option<Format>) -> Word {
+        let image = self.image_type_id(texture, format);
+        if is_combined(texture) { self.out.shared_type(Op::TypeSampledImage, &[image]) } else { image }
+    }
+
+    pub fn image_type_id(&mut self, texture: Texture, format: Option<Format>) -> Word {
+        let is_sampler = texture.class == TextureClass::Sampler;
+        match (texture.dim, texture.arrayed, is_sampler) {
+            (Dim::Buffer, _, true) => self.out.require(Capability::SampledBuffer),
+            (Dim::Buffer, _, false) => self.out.require(Capability::ImageBuffer),
+            (Dim::Cube, true, true) => self.out.require(Capability::SampledCubeArray),
+            (Dim::Cube, true, false) => self.out.require(Capability::ImageCubeArray),
+            _ => {}
+        }
+        let dim = match texture.dim {
+            Dim::D2 | Dim::Multisample | Dim::Rectangle | Dim::External | Dim::ExternalYuv => spirv::Dim::Dim2D,
+            Dim::D3 => spirv::Dim::Dim3D,
+            Dim::Cube => spirv::Dim::DimCube,
+            Dim::Buffer => spirv::Dim::DimBuffer,
+        };
+        let texel = self.type_id(Type::vector(format.map_or(texture.texel.scalar(), Format::scalar), 1));
+        let (depth, multisampled) = (texture.texel == Texel::Shadow, texture.dim == Dim::Multisample);
+        let (usage, format) = (if is_sampler { 1 } else { 2 }, image_format(format) as Word);
+        let operands = [texel, dim as Word, depth.into(), texture.arrayed.into(), multisampled.into(), usage, format];
+        self.out.shared_type(Op::TypeImage, &operands)
+    }
+}
+
+/// Whether the descriptor holds a sampler beside its image.
+pub fn is_combined(texture: Texture) -> bool {
+    texture.class == TextureClass::Sampler && texture.dim != Dim::Buffer
+}
+
+#[inline]
+fn stored_type(ty: Type, layout: Layout) -> Type {
+    if layout.is_some() && ty.scalar() == Some(Scalar::Bool) { ty.with_scalar(Scalar::Uint) } else { ty }
+}
+
+fn image_format(format: Option<Format>) -> ImageFormat {
+    match format {
+        Some(Format::Rgba32f) => ImageFormat::Rgba32f,
+        Some(Format::Rgba16f) => ImageFormat::Rgba16f,
+        Some(Format::R32f) => ImageFormat::R32f,
+        Some(Format::Rgba8) => ImageFormat::Rgba8,
+        Some(Format::Rgba8Snorm) => ImageFormat::Rgba8Snorm,
+        Some(Format::Rgba32i) => ImageFormat::Rgba32i,
+        Some(Format::Rgba16i) => ImageFormat::Rgba16i,
+        Some(Format::Rgba8i) => ImageFormat::Rgba8i,
+        Some(Format::R32i) => ImageFormat::R32i,
+        Some(Format::Rgba32ui) => ImageFormat::Rgba32ui,
+        Some(Format::Rgba16ui) => ImageFormat::Rgba16ui,
+        Some(Format::Rgba8ui) => ImageFormat::Rgba8ui,
+        Some(Format::R32ui) => ImageFormat::R32ui,
+        // Samplers have no format, and the other formats are for pixel-local blocks.
+        _ => ImageFormat::Unknown,
+    }
+}

@@ -1,0 +1,160 @@
+//! The public description of a pipeline's interface: plain data.
+
+use crate::config::Slot;
+use crate::lang::{Format, Stage, Type};
+use std::fmt::Write;
+
+/// All that a Vulkan pipeline needs to know about the SPIR-V of one shader or of one linked program.
+///
+/// It lists what some stage uses statically, even if only in dead code.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct VulkanLayout {
+    /// The bindings of the descriptor set layouts, by set and then by binding.
+    pub descriptors: Vec<Descriptor>,
+    /// The inputs of the first stage: for a vertex shader, its attributes.
+    pub inputs: Vec<StageVariable>,
+    /// What each stage but the last hands to the next.
+    pub varyings: Vec<StageVariable>,
+    /// The outputs of the last stage: for a fragment shader, its color attachments.
+    pub outputs: Vec<StageVariable>,
+}
+
+impl VulkanLayout {
+    /// The descriptor with this [`name`](Descriptor::name).
+    pub fn descriptor(&self, name: &str) -> Option<&Descriptor> {
+        self.descriptors.iter().find(|descriptor| descriptor.name == name)
+    }
+
+    /// The block of the loose uniforms, `gl_DepthRange` among them, if any is used.
+    pub fn uniform_block(&self) -> Option<&Descriptor> {
+        self.descriptor(super::UNIFORM_BLOCK_NAME)
+    }
+
+    /// The number of descriptor set layouts in the pipeline layout. Some may be empty.
+    pub fn set_count(&self) -> u32 {
+        self.descriptors.last().map_or(0, |descriptor| descriptor.slot.set.saturating_add(1))
+    }
+}
+
+/// The type of a descriptor. As a number, it is the `VkDescriptorType`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum DescriptorKind {
+    /// A sampler.
+    CombinedImageSampler = 1,
+    /// An image or a pixel-local plane.
+    StorageImage = 3,
+    /// A `samplerBuffer`.
+    UniformTexelBuffer = 4,
+    /// An `imageBuffer`.
+    StorageTexelBuffer = 5,
+    /// A uniform block, or the loose uniforms.
+    UniformBuffer = 6,
+    /// A `buffer` block, or the atomic counters of one binding.
+    StorageBuffer = 7,
+    /// What framebuffer fetch reads.
+    InputAttachment = 10,
+}
+
+/// One `VkDescriptorSetLayoutBinding`, and what to put there.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Descriptor {
+    /// A block's name, or the path of a sampler or an image without its indices, such as `lights.shadow`. Those that the
+    /// source does not declare are `gl_DefaultUniformBlock`, `gl_AtomicCounterBlock_N`, `gl_ColorAttachment_N`,
+    /// `gl_DepthAttachment` and `gl_StencilAttachment`.
+    pub name: String,
+    /// Its set and binding.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub slot: Slot,
+    /// Its type.
+    pub kind: DescriptorKind,
+    /// Its number of array elements: 1 for no array.
+    pub count: u32,
+    /// The stages that use it.
+    pub stages: Vec<Stage>,
+    /// The `layout(binding)` of the source: the unit that OpenGL would bind its first element to.
+    pub gl_binding: Option<u32>,
+    /// The type of a sampler, an image or a plane.
+    #[cfg_attr(feature = "serde", serde(rename = "type"))]
+    pub ty: Option<Type>,
+    /// The format of a storage image's view.
+    pub format: Option<Format>,
+    /// The `InputAttachmentIndex` of an input attachment.
+    pub attachment_index: Option<u32>,
+    /// The bytes that a buffer must have. An array that the buffer sizes counts as one element.
+    pub size: Option<u32>,
+    /// What a buffer holds.
+    pub members: Vec<Member>,
+    /// Each dimension along its path: where in `name` the index goes, and the length.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) dimensions: Vec<(usize, u32)>,
+}
+
+impl Descriptor {
+    /// OpenGL's name for one of its `count` elements, such as `lights[1].shadow[0]`.
+    pub fn element_name(&self, element: u32) -> String {
+        let (mut name, mut written, mut stride) = (String::new(), 0, self.count);
+        for &(position, length) in &self.dimensions {
+            stride = (stride / length).max(1);
+            _ = write!(name, "{}[{}]", &self.name[written..position], element / stride % length);
+            written = position;
+        }
+        name + &self.name[written..]
+    }
+}
+
+/// A scalar, vector or matrix in a buffer, or an array of such. A `bool` takes 32 bits, and any value but 0 is true.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Member {
+    /// Its name as `getActiveUniform` gives it, such as `lights[1].color`. That of an array ends in `[0]`.
+    pub name: String,
+    /// The type of one element.
+    #[cfg_attr(feature = "serde", serde(rename = "type"))]
+    pub ty: Type,
+    /// The number of elements: 1 for no array, and 0 for one that the buffer sizes.
+    pub size: u32,
+    /// In bytes, from the start of the buffer.
+    pub offset: u32,
+    /// The bytes between its elements, or 0.
+    pub array_stride: u32,
+    /// The bytes between a matrix's columns, or its rows if it is `row_major`; or 0.
+    pub matrix_stride: u32,
+    /// Whether it is a matrix that is stored by rows.
+    pub row_major: bool,
+    /// Whether its components are 16-bit floats, side by side, as the option `half_float_uniforms` asks.
+    pub half: bool,
+    /// A storage block lists only the first element of an array of structures or of arrays. This is their number: 0 if
+    /// the buffer sets it, and 1 if there is no such array.
+    pub top_level_array_size: u32,
+    /// The bytes between those elements, or 0.
+    pub top_level_array_stride: u32,
+}
+
+/// An input or an output that has a location.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct StageVariable {
+    /// Its name, or for a block that of its type.
+    pub name: String,
+    /// The stage that declares it: for a varying, the one that writes it.
+    pub stage: Stage,
+    /// Its type without array dimensions, unless that is a structure or a block.
+    #[cfg_attr(feature = "serde", serde(rename = "type"))]
+    pub ty: Option<Type>,
+    /// Its first location.
+    pub location: u32,
+    /// How many it takes: one for each element of an array and each column of a matrix.
+    pub locations: u32,
+    /// Its first component, where varyings share a location.
+    pub component: u32,
+    /// The input of dual-source blending that a fragment output feeds.
+    pub index: u32,
+}
