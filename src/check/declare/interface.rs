@@ -114,7 +114,7 @@ impl Checker<'_> {
             Port::Attribute if is_struct => "a vertex input cannot be a structure",
             Port::FragmentOutput if is_struct => "a fragment output cannot be a structure",
             Port::FragmentOutput if contents.contains(Contents::MATRIX) => "a fragment output cannot be a matrix",
-            Port::Varying if is_struct && self.module.types.depth(ty) > 1 && self.has_plain_varyings(qualifiers) => {
+            Port::Varying if is_struct && self.module.types.depth(ty) > 1 => {
                 "a structure between stages cannot hold arrays or other structures"
             }
             Port::Varying => return self.check_flat(qualifiers, ty, span),
@@ -135,11 +135,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether such a varying is limited to what the rasteriser takes.
-    fn has_plain_varyings(&self, qualifiers: &Qualifiers) -> bool {
-        !qualifiers.is_patch() || self.version < Version::Es310
-    }
-
     /// The rules for one uniform, input or output.
     pub(super) fn interface_variable(&mut self, variable: &mut Variable, is_first: bool) {
         let Some(port) = self.port(variable.storage()) else { return self.uniform_variable(variable, is_first) };
@@ -152,7 +147,7 @@ impl Checker<'_> {
             (_, None) => None,
             (Port::Attribute, _) => Some("a vertex input cannot be an array"),
             (_, Some(element)) if element.is_array() => Some("an input or output cannot be an array of arrays"),
-            (_, Some(element)) if element.as_struct().is_some() && self.has_plain_varyings(&variable.qualifiers) => {
+            (_, Some(element)) if element.as_struct().is_some() => {
                 Some("an input or output cannot be an array of structures")
             }
             _ => None,

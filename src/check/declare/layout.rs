@@ -56,6 +56,8 @@ pub struct WrittenLayout {
     pub own: Layout,
     /// A primitive is in `input_primitive`, whichever way it points.
     pub stage: StageLayout,
+    /// The axes of `stage.local_size` that are written.
+    local_size: [Option<u32>; 3],
     /// The first `layout(…)`.
     pub span: Span,
 }
@@ -82,8 +84,13 @@ impl Checker<'_> {
                 if !allowed.contains(kind) {
                     let message = format!("the layout `{}` does not apply to {subject}", self.spelling(item.span));
                     self.report(Code::InvalidLayout, item.span, message);
-                } else if kind == Items::LOCATION && layout.items.contains(kind) && allowed.contains(Items::INDEX) {
-                    self.report(Code::InvalidLayout, item.span, "a fragment output may have only one `location`");
+                } else if (Items::LOCATION | Items::INDEX).intersects(kind & layout.items)
+                    && allowed.contains(Items::INDEX)
+                {
+                    let message = format!("a fragment output may have only one `{}`", self.spelling(item.span));
+                    self.report(Code::InvalidLayout, item.span, message);
+                } else if contradicts(layout, &with_item) {
+                    self.report(Code::ConflictingLayout, item.span, "this contradicts an earlier item of the layout");
                 } else if self.require(feature_of(kind, &with_item), item.span) {
                     *layout = WrittenLayout { items: layout.items | kind, ..with_item };
                 }
@@ -139,10 +146,23 @@ impl Checker<'_> {
             "max_vertices" => stage.max_vertices = Some(value),
             "invocations" => stage.invocations = Some(value),
             "vertices" => stage.patch_vertices = Some(value),
-            _ => stage.local_size.get_or_insert([1; 3])[usize::from(word.bytes().last()? - b'x')] = value,
+            _ => {
+                layout.local_size[usize::from(word.bytes().last()? - b'x')] = Some(value);
+                stage.local_size = Some(layout.local_size.map(|size| size.unwrap_or(1)));
+            }
         }
         Some(())
     }
+}
+
+/// What is said of the whole stage must agree wherever it is said, even within one declaration.
+fn contradicts(old: &WrittenLayout, new: &WrittenLayout) -> bool {
+    let amounts = |layout: &WrittenLayout| {
+        let ([x, y, z], stage) = (layout.local_size, layout.stage);
+        let primitive = stage.input_primitive.map(|primitive| primitive as u32);
+        [x, y, z, primitive, stage.max_vertices, stage.invocations, stage.patch_vertices]
+    };
+    amounts(old).into_iter().zip(amounts(new)).any(|(old, new)| old.is_some() && old != new)
 }
 
 /// Records an item that takes no value.

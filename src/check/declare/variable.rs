@@ -75,9 +75,6 @@ impl Checker<'_> {
             self.written_layout(&written, Items::empty(), "a local variable");
         }
         qualifiers.precision = self.declared_precision(qualifiers.precision, element, type_span);
-        if !element.is_numeric() && qualifiers.storage != Storage::Uniform {
-            self.refuse_opaque(element, type_span);
-        }
         Shared { written, qualifiers, element }
     }
 
@@ -104,6 +101,9 @@ impl Checker<'_> {
         let (name, span) = (declarator.name, declarator.name.span());
         let ty = self.array_type(shared.element, declarator.dimensions);
         let mut variable = Variable::new(name.name, ty, shared.qualifiers, span);
+        if !ty.is_numeric() && variable.storage() != Storage::Uniform {
+            self.refuse_opaque(ty, span);
+        }
         if variable.storage().is_interface() {
             self.interface_variable(&mut variable, is_first);
         }

@@ -5,7 +5,7 @@ use crate::check::Checker;
 use crate::check::builtins::distance_limit;
 use crate::diagnostic::{Code, closest};
 use crate::ir::{Contents, ExprId, ExprKind, Length, Storage, Swizzle, Usage};
-use crate::lang::{Builtin, BuiltinVariable, Feature, Name, Spec, Stage, StructId, Type, Version};
+use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Feature, Name, Spec, Stage, StructId, Type, Version};
 use crate::source::Span;
 use crate::syntax::tree::Expr;
 
@@ -53,12 +53,21 @@ impl Checker<'_> {
 
     /// The built-in variable that `expr` is.
     fn as_builtin(&self, expr: ExprId) -> Option<BuiltinVariable> {
-        let ExprKind::Variable(id) = self.module[expr].kind else { return None };
+        let ExprKind::Variable(id) = self.module[self.past_sequences(expr)].kind else { return None };
         self.module[id].builtin
+    }
+
+    /// `(a, b)` is `b`, as far as the rules for indexing it go.
+    fn past_sequences(&self, mut expr: ExprId) -> ExprId {
+        while let ExprKind::Binary { op: BinaryOp::Comma, right, .. } = self.module[expr].kind {
+            expr = right;
+        }
+        expr
     }
 
     fn check_dynamic_index(&mut self, base: ExprId, index: ExprId, length: Length) {
         self.check_index_is_simple(base, index);
+        let base = self.past_sequences(base);
         let (ty, span) = (self.type_of(base), self.span_of(index));
         if !ty.is_array() {
             return;
