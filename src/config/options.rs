@@ -14,10 +14,16 @@ pub struct OptionInfo {
     pub default: bool,
     /// What it does and why, in Markdown.
     pub description: &'static str,
+    read: fn(&Options) -> bool,
     field: fn(&mut Options) -> &mut bool,
 }
 
 impl OptionInfo {
+    /// Whether this switch is on.
+    pub fn get(&self, options: &Options) -> bool {
+        (self.read)(options)
+    }
+
     /// Turns this switch on or off.
     pub fn set(&self, options: &mut Options, value: bool) {
         *(self.field)(options) = value;
@@ -35,6 +41,7 @@ pub struct ChoiceInfo {
     /// What it does and why, in Markdown.
     pub description: &'static str,
     words: fn() -> Vec<&'static str>,
+    read: fn(&Options) -> &'static str,
     choose: fn(&mut Options, &str) -> Option<()>,
 }
 
@@ -42,6 +49,11 @@ impl ChoiceInfo {
     /// The words that it takes. The first is the default.
     pub fn words(&self) -> Vec<&'static str> {
         (self.words)()
+    }
+
+    /// The word that is chosen.
+    pub fn get(&self, options: &Options) -> &'static str {
+        (self.read)(options)
     }
 
     /// Sets this option. It returns `false`, and changes nothing, if `word` is none of its [`words`](Self::words).
@@ -82,6 +94,7 @@ macro_rules! options {
                 angle_name: [$(Some(stringify!($angle)),)? None][0],
                 default: $default,
                 description: concat!($($doc),+).trim_ascii(),
+                read: |options| options.$name,
                 field: |options| &mut options.$name,
             }),*];
 
@@ -91,6 +104,7 @@ macro_rules! options {
                 angle_name: $choice_angle,
                 description: concat!($($choice_doc),+).trim_ascii(),
                 words: || $kind::ALL.iter().map(|word| word.spelling()).collect(),
+                read: |options| options.$choice.spelling(),
                 choose: |options, word| $kind::from_spelling(word).map(|value| options.$choice = value),
             }),*];
         }
@@ -123,6 +137,8 @@ options! {
     enforce_packing_restrictions = false as enforcePackingRestrictions,
     /// Refuses a shader that declares more uniform blocks than its stage may use, without waiting for a link.
     limit_uniform_blocks = false as validatePerStageMaxUniformBlocks,
+    /// Refuses a vertex shader that declares more than 1024 components of outputs, for drivers that crash on it.
+    limit_output_varyings = false as limitOutputVaryingsTo256,
 
     // Safety
 

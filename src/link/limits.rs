@@ -14,10 +14,14 @@ use crate::reflect::{Block, Reflection, RegisterMap, Shapes, Tally, Variable};
 use crate::shader::Shader;
 use hashbrown::HashSet;
 
+const MOST_OUTPUT_COMPONENTS: u64 = 256 * 4;
+
 /// Applies the options that make limits of a link into errors of a compile.
 pub fn check_alone(shader: &mut Shader, config: &Config) {
     let options = &config.options;
-    if !(options.enforce_packing_restrictions || options.limit_uniform_blocks) || !shader.is_valid() {
+    let is_asked =
+        options.enforce_packing_restrictions || options.limit_uniform_blocks || options.limit_output_varyings;
+    if !is_asked || !shader.is_valid() {
         return;
     }
     let mut diagnostics = std::mem::take(&mut shader.diagnostics);
@@ -34,6 +38,16 @@ fn check_valid_alone(stage: &Reflection, config: &Config, diagnostics: &mut Diag
         let Counted { noun, per_stage, .. } = counted::UNIFORM_BLOCKS;
         let blocks = stage.uniform_blocks().map(|block| u64::from(block.count())).sum();
         linker.check_limit(Some(stage.stage()), blocks, noun, per_stage[stage.stage() as usize]);
+    }
+    if config.options.limit_output_varyings && stage.stage() == Stage::Vertex {
+        let outputs = stage.output_varyings().filter(|output| !output.is_builtin());
+        let components: u64 = outputs.map(|output| u64::from(output.types().scalars(output.ty))).sum();
+        if components > MOST_OUTPUT_COMPONENTS {
+            let message = format!(
+                "the outputs have {components} components, but at most {MOST_OUTPUT_COMPONENTS} are allowed (option `limit_output_varyings`)"
+            );
+            linker.report_whole(Code::ResourceExceeded, message);
+        }
     }
 }
 

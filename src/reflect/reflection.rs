@@ -6,7 +6,7 @@ use super::tally::Tallies;
 use super::{Block, Budget, RegisterMap, Shapes, Variable};
 use crate::config::Config;
 use crate::ir::{Module, Storage, Usage};
-use crate::lang::{Limits, Resource, Stage};
+use crate::lang::{BuiltinVariable, Limits, Name, Resource, Stage};
 use crate::naming::Naming;
 use crate::shader::Shader;
 use std::fmt;
@@ -24,6 +24,8 @@ pub struct Reflection<'a> {
     pub(super) layouts: BlockLayouts<'a>,
     pub(super) tallies: Tallies<'a>,
     pub(super) naming: Naming,
+    emulates_draw_id: bool,
+    emulates_bases: bool,
     limits: Limits,
 }
 
@@ -53,6 +55,8 @@ impl<'a> Reflection<'a> {
             layouts: BlockLayouts::new(&module.types),
             tallies: Tallies::new(module),
             naming,
+            emulates_draw_id: config.options.emulate_draw_id && config.target.is_text(),
+            emulates_bases: config.options.emulate_base_vertex_base_instance && config.target.is_text(),
             limits: config.limits,
         }
     }
@@ -70,7 +74,7 @@ impl<'a> Reflection<'a> {
 
     /// A vertex shader's inputs, or the built-in inputs of a compute shader.
     pub fn attributes(&self) -> impl Iterator<Item = Variable<'_>> {
-        self.stored(Storage::Input).filter(|_| self.reads_attributes())
+        self.stored(Storage::Input).filter(|input| self.reads_attributes() && self.stand_in(input).is_none())
     }
 
     /// What it takes from the stage before it.
@@ -88,9 +92,11 @@ impl<'a> Reflection<'a> {
         self.interface().filter(|it| it.qualifiers.storage.is_output() && self.stage() == Stage::Fragment)
     }
 
-    /// The uniforms outside blocks, with samplers, images and atomic counters.
+    /// The uniforms outside blocks, with samplers, images and atomic counters, and the built-ins that an option reads
+    /// from a uniform.
     pub fn uniforms(&self) -> impl Iterator<Item = Variable<'_>> {
-        self.stored(Storage::Uniform).filter(|variable| !variable.is_block())
+        let emulated = self.stored(Storage::Input).filter(|input| self.stand_in(input).is_some());
+        self.stored(Storage::Uniform).filter(|variable| !variable.is_block()).chain(emulated)
     }
 
     /// The `uniform` blocks.
@@ -126,6 +132,16 @@ impl<'a> Reflection<'a> {
     pub(super) fn interface(&self) -> impl Iterator<Item = Variable<'_>> {
         let ids = self.module.globals.iter().filter(|&&id| self.module[id].storage().is_interface());
         ids.map(|&id| Variable::global(self, id)).filter(Self::is_listed)
+    }
+
+    /// The uniform that translated code reads in place of a built-in.
+    pub(super) fn stand_in(&self, variable: &Variable) -> Option<Name> {
+        match variable.builtin? {
+            BuiltinVariable::DrawID if self.emulates_draw_id => Some(Name::ANGLE_DRAWID),
+            BuiltinVariable::BaseVertex if self.emulates_bases => Some(Name::ANGLE_BASEVERTEX),
+            BuiltinVariable::BaseInstance if self.emulates_bases => Some(Name::ANGLE_BASEINSTANCE),
+            _ => None,
+        }
     }
 
     fn is_listed(variable: &Variable) -> bool {

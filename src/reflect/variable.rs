@@ -4,6 +4,7 @@ use super::block_layout::{PlacedField, Rules};
 use super::{Reflection, Tally};
 use crate::ir::{Contents, Qualifiers, Storage, StructKind, Types, Usage, VariableId};
 use crate::lang::{BuiltinVariable, Format, Interpolation, Memory, Name, Precision, Sampling, Stage, Type};
+use crate::naming::Mapped;
 use crate::source::{Location, Span};
 use std::fmt::{self, Display};
 
@@ -59,6 +60,9 @@ impl<'a> Variable<'a> {
     /// Its name in translated code.
     pub fn mapped_name(&self) -> impl Display + use<'a> {
         let Reflection { naming, module, .. } = self.reflection;
+        if let Some(uniform) = self.reflection.stand_in(self) {
+            return Mapped::Kept(module.name(uniform));
+        }
         match self.owner {
             Some(owner) => naming.of_field(module, owner, self.name),
             None => naming.of(module, self.name),

@@ -1,6 +1,7 @@
 //! A reply.
 
 use super::request::Request;
+use chamfer::reflect::Reflection;
 use chamfer::{Compiler, Program, Shader};
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -10,15 +11,33 @@ use std::io::{self, Write};
 struct Reply<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<&'a RawValue>,
-    shaders: Vec<ShaderReply>,
+    shaders: Vec<ShaderReply<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     link: Option<&'a Program<'a>>,
 }
 
 #[derive(Serialize)]
-struct ShaderReply {
+struct ShaderReply<'a> {
     ok: bool,
     log: String,
+    #[serde(flatten)]
+    reflection: Option<Reflected<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Reflected<'a> {
+    Reflection(Box<Reflection<'a>>),
+    ReflectionError(String),
+}
+
+impl<'a> Reflected<'a> {
+    fn of(shader: &'a Shader, compiler: &Compiler) -> Reflected<'a> {
+        match compiler.reflect(shader) {
+            Ok(reflection) => Reflected::Reflection(Box::new(reflection)),
+            Err(error) => Reflected::ReflectionError(error.to_string()),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -35,7 +54,12 @@ pub fn write(
 ) -> io::Result<()> {
     let links = request.link && shaders.iter().all(Shader::is_valid);
     let program = links.then(|| compiler.link(&shaders.iter().collect::<Vec<_>>()));
-    let shaders = shaders.iter().map(|shader| ShaderReply { ok: shader.is_valid(), log: shader.info_log() }).collect();
+    let shaders = shaders.iter().map(|shader| ShaderReply {
+        ok: shader.is_valid(),
+        log: shader.info_log(),
+        reflection: request.reflect.then(|| Reflected::of(shader, compiler)),
+    });
+    let shaders = shaders.collect();
     Ok(serde_json::to_writer(output, &Reply { id: request.id, shaders, link: program.as_ref() })?)
 }
 

@@ -94,13 +94,24 @@ enum Amount {
     Axes([i32; 3]),
 }
 
+/// `ShBuiltInResources` has no field for these, so a client that describes its context by it cannot raise them along
+/// with the rest. They start as an ordinary GPU's.
+const UNLISTED_LIMITS: [Resource; 5] = [
+    Resource::MaxUniformBlockSize,
+    Resource::MaxCombinedUniformBlocks,
+    Resource::MaxCombinedShaderStorageBlocks,
+    Resource::MaxComputeWorkGroupInvocations,
+    Resource::MaxComputeSharedMemorySize,
+];
+
 fn configure([spec, output, extensions, resources, options]: [&str; 5]) -> Result<Config, String> {
     let spec = Spec::from_spelling(spec).ok_or_else(|| format!("unknown spec `{spec}`"))?;
     let mut config = Config::new(spec);
     if !matches!(output, "" | "none") {
         config.target = Target::from_spelling(output).ok_or_else(|| format!("unknown output `{output}`"))?;
     }
-    config.resources = Resources::minimum(spec);
+    let ordinary = std::mem::replace(&mut config.resources, Resources::minimum(spec));
+    UNLISTED_LIMITS.into_iter().for_each(|limit| config.resources[limit] = ordinary[limit]);
     let names: Vec<Cow<str>> = field("extensions", extensions)?;
     config.resources.extensions = names.iter().filter_map(|name| Extension::from_spelling(name)).collect();
     for (name, amount) in field::<BTreeMap<Cow<str>, Amount>>("resources", resources)? {
