@@ -67,6 +67,8 @@ bitflags::bitflags! {
         const EXPLICIT_PRECISION = 1 << 5;
         /// Made by a pass, under a name that output keeps.
         const VERBATIM = 1 << 6;
+        /// A built-in output that the source lists in `out gl_PerVertex { … };`.
+        const PER_VERTEX_MEMBER = 1 << 7;
     }
 }
 

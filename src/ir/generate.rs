@@ -134,30 +134,10 @@ impl Module {
         })
     }
 
-    /// The `gl_PerVertex` of a stage's one output vertex, if the shader redeclares it.
-    pub fn per_vertex_output(&self) -> Option<VariableId> {
-        let members = |global: VariableId| &self[self.types.fields_of(self[global].ty)];
-        self.globals.iter().copied().find(|&global| members(global).iter().any(|member| member.builtin.is_some()))
-    }
-
-    /// A fresh mention of a built-in that the shader has: a variable, or a member of its `gl_PerVertex`.
-    pub fn mention_builtin(&mut self, builtin: BuiltinVariable) -> Option<ExprId> {
-        if let Some(variable) = self.builtin_variable(builtin) {
-            return Some(self.mention(variable));
-        }
-        let block = self.per_vertex_output()?;
-        let members = self.types.fields_of(self[block].ty);
-        let index = self[members].iter().position(|member| member.builtin == Some(builtin))?;
-        self[members.id(index)].usage |= Usage::USED;
-        let block = self.mention(block);
-        Some(self.field(block, index as u32, Span::NONE))
-    }
-
-    /// Whether reachable code uses a built-in variable, or any code that member of the shader's `gl_PerVertex`.
-    pub fn uses_builtin(&self, builtin: BuiltinVariable) -> bool {
-        let members = self.per_vertex_output().map_or(List::EMPTY, |block| self.types.fields_of(self[block].ty));
-        self.builtin_variable(builtin).is_some_and(|variable| self.reaches(variable))
-            || self[members].iter().any(|member| member.builtin == Some(builtin) && member.usage.contains(Usage::USED))
+    /// A fresh mention of a built-in variable, if reachable code has one already.
+    pub fn mention_used(&mut self, builtin: BuiltinVariable) -> Option<ExprId> {
+        let variable = self.builtin_variable(builtin).filter(|&variable| self.reaches(variable))?;
+        Some(self.mention(variable))
     }
 
     /// A function with no body yet. Whoever adds it gives it a place in `call_order`.

@@ -53,6 +53,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn globals(&mut self) {
+        self.per_vertex_outputs();
         for &id in &self.module.globals {
             let variable = &self.module[id];
             let is_builtin = variable.builtin.is_some()
@@ -61,10 +62,31 @@ impl Writer<'_> {
                 _ if self.is_full() => return,
                 (true, true) if !variable.usage.contains(Usage::REDECLARED) => {}
                 (true, _) => self.block(id),
+                _ if variable.usage.contains(Usage::PER_VERTEX_MEMBER) => {}
                 (false, true) => self.builtin_variable(id),
                 (false, false) => self.global(id),
             }
         }
+    }
+
+    fn per_vertex_outputs(&mut self) {
+        let globals = self.module.globals.iter().map(|&id| &self.module[id]);
+        let mut members = globals.filter(|variable| variable.usage.contains(Usage::PER_VERTEX_MEMBER)).peekable();
+        if members.peek().is_none() {
+            return;
+        }
+        self.text.push("out gl_PerVertex {\n");
+        for member in members {
+            self.text.indent(1);
+            self.qualifiers(&member.qualifiers);
+            self.precision(member.qualifiers.precision);
+            self.type_name(member.ty);
+            self.text.push(" ");
+            self.text.push(self.module.name(member.name));
+            self.dimensions(member.ty);
+            self.text.push(";\n");
+        }
+        self.text.push("};\n");
     }
 
     fn global(&mut self, id: VariableId) {

@@ -19,10 +19,7 @@ pub fn clamp_frag_depth(cx: &mut Lowering) {
 }
 
 fn clamp_at_end(cx: &mut Lowering, builtin: BuiltinVariable, [low, high]: [f32; 2]) {
-    if !cx.module.uses_builtin(builtin) {
-        return;
-    }
-    let Some(target) = cx.module.mention_builtin(builtin) else { return };
+    let Some(target) = cx.module.mention_used(builtin) else { return };
     let arguments = [cx.module.duplicate(target), cx.module.float(low), cx.module.float(high)];
     let clamped = cx.module.call_builtin(Builtin::Clamp, &arguments);
     cx.end_main_with(|cx| cx.emit_store(target, clamped));

@@ -8,15 +8,15 @@ use crate::source::Span;
 
 /// Sets each clip distance whose bit is clear in `angle_ClipDistanceEnabled` to 0, which clips nothing.
 pub fn mask_clip_distances(cx: &mut Lowering) {
-    if cx.module.stage != Stage::Vertex || !cx.module.uses_builtin(BuiltinVariable::ClipDistance) {
+    if cx.module.stage != Stage::Vertex {
         return;
     }
+    let Some(distances) = cx.module.mention_used(BuiltinVariable::ClipDistance) else { return };
     if cx.module.version == Version::Es100 {
         let message = "the option `emulate_clip_distance_state` needs the bitwise operators of ESSL 3.00";
         cx.refuse(Code::OptionUnavailable, Place::Nowhere, message);
         return;
     }
-    let Some(distances) = cx.module.mention_builtin(BuiltinVariable::ClipDistance) else { return };
     let enabled = cx.module.need_uniform(Name::ANGLE_CLIPDISTANCEENABLED, Type::UINT);
     cx.end_main_with(|cx| {
         for plane in 0..cx.module.types.element_count(cx.module[distances].ty).min(u32::BITS) {
@@ -36,7 +36,7 @@ pub fn flip_clip_origin(cx: &mut Lowering) {
     if cx.module.stage != Stage::Vertex {
         return;
     }
-    let Some(position) = cx.module.mention_builtin(BuiltinVariable::Position) else { return };
+    let Some(position) = cx.module.mention_used(BuiltinVariable::Position) else { return };
     let origin = cx.module.need_uniform(Name::ANGLE_CLIPORIGIN, Type::FLOAT);
     cx.end_main_with(|cx| {
         let (y, sign) = (cx.module.components(position, &[1]), cx.module.mention(origin));

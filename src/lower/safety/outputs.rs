@@ -1,6 +1,6 @@
 //! Outputs that a shader may leave unwritten.
 
-use crate::ir::{StmtKind, Storage, VariableId};
+use crate::ir::{StmtKind, Storage, Usage, VariableId};
 use crate::lang::{Builtin, BuiltinVariable, Extension, Resource, Stage, Type};
 use crate::lower::context::Lowering;
 use crate::source::Span;
@@ -66,12 +66,12 @@ fn draw_buffers(cx: &Lowering) -> u32 {
     cx.config.resources.count(if is_dual { Resource::MaxDualSourceDrawBuffers } else { Resource::MaxDrawBuffers })
 }
 
-/// If the shader redeclares `gl_PerVertex`, the built-in is a member of that, or does not exist.
+/// A shader that redeclares `gl_PerVertex` has only the members that it lists.
 fn zero_builtin(cx: &mut Lowering, builtin: BuiltinVariable, ty: Type) {
-    if cx.module.per_vertex_output().is_none() {
-        cx.module.need_builtin(builtin, ty, Storage::Output);
-    }
-    if let Some(target) = cx.module.mention_builtin(builtin) {
-        cx.zero(target);
+    let module = &mut *cx.module;
+    let is_listed = |&global: &VariableId| module[global].usage.contains(Usage::PER_VERTEX_MEMBER);
+    if module.builtin_variable(builtin).is_some() || !module.globals.iter().any(is_listed) {
+        let variable = module.need_builtin(builtin, ty, Storage::Output);
+        cx.zero_variable(variable);
     }
 }

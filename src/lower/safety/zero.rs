@@ -1,6 +1,7 @@
 //! Code that zeroes a value of any type. It grows with the type's definition, and not with its size.
 
-use crate::ir::{Bits, Contents, ExprId, Field, FunctionId, Module, StmtKind, Storage, Usage, VariableId};
+use crate::arena::Id;
+use crate::ir::{Bits, Contents, ExprId, ExprKind, Field, FunctionId, Module, StmtKind, Storage, Usage, VariableId};
 use crate::lang::Type;
 use crate::lower::context::Lowering;
 use crate::source::Span;
@@ -26,6 +27,18 @@ pub fn zero_value(module: &mut Module, ty: Type) -> Option<ExprId> {
     let fields = module.types.fields_of(ty).ids();
     let arguments = fields.map(|field| zero_value(module, module[field].ty)).collect::<Option<Vec<_>>>()?;
     Some(module.make(ty, &arguments))
+}
+
+/// The length that its uses give a distance array of `gl_out`.
+fn indexed_length(module: &Module, member: Id<Field>) -> u32 {
+    let is_member = |kind| matches!(kind, ExprKind::Field { base, index } if module.field_of(base, index) == member);
+    let lengths = module.exprs.all().iter().filter_map(|expr| match expr.kind {
+        ExprKind::Index { base, index } if is_member(module[base].kind) => {
+            Some(module.integer_value(index).map_or(module.types.element_count(module[member].ty), |at| at as u32 + 1))
+        }
+        _ => None,
+    });
+    lengths.max().unwrap_or(0)
 }
 
 impl Lowering<'_> {
@@ -97,10 +110,11 @@ impl Lowering<'_> {
                 continue;
             }
             let owner = self.module.duplicate(owner);
-            let field = self.module.field(owner, index as u32, Span::NONE);
-            match self.module.types.as_array(ty).filter(|_| builtin.is_some()) {
-                Some(array) => self.zero_each_element(field, array.length.fixed().unwrap_or(0)),
-                None => self.zero(field),
+            let part = self.module.field(owner, index as u32, Span::NONE);
+            if builtin.is_some() && ty.is_array() {
+                self.zero_each_element(part, indexed_length(self.module, field));
+            } else {
+                self.zero(part);
             }
         }
     }

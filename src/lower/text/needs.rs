@@ -3,7 +3,7 @@
 //! An extension stands in for a version only for what WebGL can express, since browsers must run on old drivers.
 
 use crate::ir::{
-    Contents, Expr, ExprKind, Module, QualifierFlags, Qualifiers, Storage, StructKind, Variable, VariableId,
+    Contents, Expr, ExprKind, Module, QualifierFlags, Qualifiers, Storage, StructKind, Usage, Variable, VariableId,
 };
 use crate::lang::{
     Builtin, BuiltinVariable, Dim, Extension, Feature, Name, Overload, Role, Sampling, Scalar, Stage, Texel,
@@ -136,6 +136,8 @@ fn global(module: &Module, variable: &Variable, needs: &mut Needs) {
     if let Some(builtin) = variable.builtin {
         let is_fragment = module.stage == Stage::Fragment;
         builtin_variable(builtin).inspect(|&need| needs.add(need, span));
+        let is_listed = variable.usage.contains(Usage::PER_VERTEX_MEMBER);
+        needs.add_if(is_listed, Need::since(150, "`gl_PerVertex`"), span);
         needs.add_if(is_fragment && builtin == BuiltinVariable::Layer, Need::since(430, "reading `gl_Layer`"), span);
         return;
     }
