@@ -3,17 +3,13 @@
 use crate::lang::words;
 
 words! {
-    /// What the planes of `ANGLE_shader_pixel_local_storage` become.
+    /// What the planes of `ANGLE_shader_pixel_local_storage` become: see
+    /// [`Options::pixel_local_storage`](super::Options::pixel_local_storage).
     #[non_exhaustive]
     pub enum PixelLocalStorage {
-        /// leaves them to a driver that has the extension.
         Native = "native",
-        /// makes each an image of its format, at its binding.
         Images = "images",
-        /// makes each an image at its binding, with four 8-bit channels packed into `r32ui` or `r32i`.
         PackedImages = "packed_images",
-        /// makes each an `inout` output, at the location
-        /// `MaxCombinedDrawBuffersAndPixelLocalStoragePlanes - binding - 1`.
         FramebufferFetch = "framebuffer_fetch",
     }
 }
@@ -25,18 +21,14 @@ impl PixelLocalStorage {
 }
 
 words! {
-    /// How the fragments of one pixel take turns at pixel-local storage.
+    /// How the fragments of one pixel take turns at pixel-local storage: see
+    /// [`Options::fragment_sync`](super::Options::fragment_sync).
     #[non_exhaustive]
     pub enum FragmentSync {
-        /// leaves that to the application's barriers. Framebuffer fetch is then `noncoherent`.
         None = "none",
-        /// relies on the driver, as with coherent framebuffer fetch.
         Automatic = "automatic",
-        /// uses `GL_ARB_fragment_shader_interlock` around images.
         InterlockArb = "interlock_arb",
-        /// uses `GL_NV_fragment_shader_interlock` around images.
         InterlockNv = "interlock_nv",
-        /// uses `GL_INTEL_fragment_shader_ordering` before images.
         OrderingIntel = "ordering_intel",
     }
 }

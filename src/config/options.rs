@@ -273,9 +273,14 @@ options! {
 
     ;
 
-    /// What the planes of `ANGLE_shader_pixel_local_storage` become.
+    /// What the planes of `ANGLE_shader_pixel_local_storage` become. `native` leaves them to the driver. `images` makes
+    /// each an image at its binding, and `packed_images` one with four 8-bit channels packed into `r32ui` or `r32i`; in
+    /// ESSL, both turn every 3.00 shader into 3.10. `framebuffer_fetch` makes each an `inout` output at the location
+    /// `MaxCombinedDrawBuffersAndPixelLocalStoragePlanes - binding - 1`.
     pixel_local_storage: PixelLocalStorage as "pls.type",
-    /// How the fragments of one pixel take turns at those planes.
+    /// How the fragments of one pixel take turns at those planes. With `none` the application issues barriers, and
+    /// framebuffer fetch is `noncoherent`; with `automatic` the driver keeps the order. Images are guarded by
+    /// `interlock_arb`, `interlock_nv` or `ordering_intel`, each through the extension of that name.
     fragment_sync: FragmentSync as "pls.fragmentSyncType",
 }
 
