@@ -32,6 +32,7 @@ pub mod reflect;
 mod shader;
 mod source;
 mod syntax;
+mod translation;
 #[cfg(feature = "spirv")]
 pub mod vulkan;
 
@@ -46,3 +47,4 @@ pub use link::{ActiveBlock, Program};
 pub use preprocess::declared_version;
 pub use shader::{Shader, render};
 pub use source::Location;
+pub use translation::{TranslateError, Translation};

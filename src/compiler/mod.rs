@@ -2,6 +2,7 @@
 
 mod front;
 mod link;
+mod translate;
 #[cfg(feature = "spirv")]
 mod vulkan;
 
@@ -16,6 +17,7 @@ use crate::preprocess::{self, Directives};
 use crate::shader::{Shader, ShaderStorage};
 use crate::syntax::Parser;
 use std::fmt;
+use translate::BackBuffers;
 
 /// Storage is kept for as many shaders as a program can have.
 const MOST_SPARE_SHADERS: usize = Stage::ALL.len();
@@ -37,6 +39,7 @@ const MOST_SPARE_SHADERS: usize = Stage::ALL.len();
 pub struct Compiler {
     config: Config,
     front: FrontBuffers,
+    back: BackBuffers,
     #[expect(clippy::vec_box, reason = "a shader takes its storage by moving one pointer")]
     spare: Vec<Box<ShaderStorage>>,
 }
@@ -52,7 +55,8 @@ struct FrontBuffers {
 impl Compiler {
     /// A compiler for a [`Config`], or for a [`Spec`](crate::Spec) with the defaults of [`Config::new`].
     pub fn new(config: impl Into<Config>) -> Compiler {
-        Compiler { config: config.into(), front: FrontBuffers::default(), spare: Vec::new() }
+        let (front, back) = Default::default();
+        Compiler { config: config.into(), front, back, spare: Vec::new() }
     }
 
     /// What it checks against and translates to.

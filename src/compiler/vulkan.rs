@@ -1,14 +1,54 @@
-//! The layout of SPIR-V's interface, as the handle offers it.
+//! SPIR-V and the layout of its interface, as the handle offers them.
 
 use super::Compiler;
+use crate::config::VulkanVersion;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::emit::spirv;
 use crate::link::{Connection, Program};
 use crate::naming::Naming;
 use crate::reflect::Reflection;
 use crate::shader::Shader;
-use crate::vulkan::{self, Assigner, Pipeline, VulkanLayout};
+use crate::translation::TranslateError;
+use crate::vulkan::{self, Assigner, Pipeline, Refusal, VulkanLayout};
+
+#[derive(Default)]
+pub(super) struct SpirvBuffers {
+    assigner: Assigner,
+    emitter: spirv::Buffers,
+}
+
+impl SpirvBuffers {
+    pub fn release(&mut self) {
+        self.emitter = spirv::Buffers::default();
+    }
+}
 
 impl Compiler {
+    /// Gives the whole pipeline its locations and bindings, which `write_spirv` then reads.
+    pub(super) fn assign_interface(
+        &mut self,
+        shaders: &[&Shader],
+        connections: &[Connection],
+    ) -> Result<(), TranslateError> {
+        let pipeline = Pipeline::new(shaders.iter().map(|shader| shader.module()), connections);
+        let assigned = self.back.spirv.assigner.assign(pipeline, &self.config);
+        assigned.map_err(|refusal| TranslateError::new(Some(refusal.stage), reported(&refusal, shaders)))
+    }
+
+    pub(super) fn write_spirv(
+        &mut self,
+        shader: &Shader,
+        vulkan: VulkanVersion,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Vec<u32>> {
+        let SpirvBuffers { assigner, emitter } = &mut self.back.spirv;
+        let (module, source, assignment) = (&self.back.lowered.module, shader.source(), &assigner.assignment);
+        let mut words = Vec::new();
+        let input = spirv::Input { module, source, assignment, config: &self.config, vulkan };
+        spirv::emit(input, emitter, &mut words).map_err(|refusal| refusal.report(source, diagnostics)).ok()?;
+        Some(words)
+    }
+
     /// What to bind for the SPIR-V of a shader that is translated alone. The errors are those that keep it from having any.
     pub fn vulkan_layout(&self, shader: &Shader) -> Result<VulkanLayout, Vec<Diagnostic>> {
         self.layout_of(&[shader], &[], shader.diagnostics())
@@ -33,11 +73,14 @@ impl Compiler {
         let stages: Vec<_> = shaders.iter().map(|it| Reflection::new(it, config, Naming::new(config, []))).collect();
         let mut assigner = Assigner::default();
         let assigned = assigner.assign(pipeline, config);
-        assigned.and_then(|()| vulkan::describe(&assigner.assignment, pipeline, &stages, config)).map_err(|refusal| {
-            let mut diagnostics = Diagnostics::new(1);
-            let culprit = shaders.iter().filter(|shader| shader.stage() == refusal.stage);
-            culprit.for_each(|shader| refusal.report(shader.source(), &mut diagnostics));
-            diagnostics.into_vec()
-        })
+        let layout = assigned.and_then(|()| vulkan::describe(&assigner.assignment, pipeline, &stages, config));
+        layout.map_err(|refusal| reported(&refusal, shaders))
     }
+}
+
+fn reported(refusal: &Refusal, shaders: &[&Shader]) -> Vec<Diagnostic> {
+    let mut diagnostics = Diagnostics::new(1);
+    let culprit = shaders.iter().filter(|shader| shader.stage() == refusal.stage);
+    culprit.for_each(|shader| refusal.report(shader.source(), &mut diagnostics));
+    diagnostics.into_vec()
 }

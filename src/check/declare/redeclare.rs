@@ -263,6 +263,7 @@ impl Checker<'_> {
                 let variable = &mut self.module[id];
                 (variable.ty, variable.span) = (member.ty, member.span);
                 variable.qualifiers.flags |= member.qualifiers.flags;
+                variable.usage |= Usage::PER_VERTEX_MEMBER;
             }
             self.mention(builtin).is_dropped = member.is_none();
         }

@@ -1,44 +1,11 @@
-//! A reply.
+//! A reply. Its outer levels are written by hand, so that code can go past the JSON escaper.
 
 use super::request::Request;
-use chamfer::reflect::Reflection;
-use chamfer::{Compiler, Program, Shader};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use chamfer::{Compiler, Shader, Stage, TranslateError, Translation};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::io::{self, Write};
-
-#[derive(Serialize)]
-struct Reply<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<&'a RawValue>,
-    shaders: Vec<ShaderReply<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    link: Option<&'a Program<'a>>,
-}
-
-#[derive(Serialize)]
-struct ShaderReply<'a> {
-    ok: bool,
-    log: String,
-    #[serde(flatten)]
-    reflection: Option<Reflected<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Reflected<'a> {
-    Reflection(Box<Reflection<'a>>),
-    ReflectionError(String),
-}
-
-impl<'a> Reflected<'a> {
-    fn of(shader: &'a Shader, compiler: &Compiler) -> Reflected<'a> {
-        match compiler.reflect(shader) {
-            Ok(reflection) => Reflected::Reflection(Box::new(reflection)),
-            Err(error) => Reflected::ReflectionError(error.to_string()),
-        }
-    }
-}
 
 #[derive(Serialize)]
 struct Refusal<'a> {
@@ -54,13 +21,82 @@ pub fn write(
 ) -> io::Result<()> {
     let links = request.link && shaders.iter().all(Shader::is_valid);
     let program = links.then(|| compiler.link(&shaders.iter().collect::<Vec<_>>()));
-    let shaders = shaders.iter().map(|shader| ShaderReply {
-        ok: shader.is_valid(),
-        log: shader.info_log(),
-        reflection: request.reflect.then(|| Reflected::of(shader, compiler)),
-    });
-    let shaders = shaders.collect();
-    Ok(serde_json::to_writer(output, &Reply { id: request.id, shaders, link: program.as_ref() })?)
+    let mut linked =
+        program.as_ref().filter(|it| it.is_valid() && request.wants_code()).map(|it| compiler.translate_program(it));
+    output.write_all(b"{")?;
+    if let Some(id) = request.id {
+        write!(output, "\"id\":{},", id.get())?;
+    }
+    output.write_all(b"\"shaders\":[")?;
+    for (position, shader) in shaders.iter().enumerate() {
+        let translation = match &mut linked {
+            Some(translations) => take_stage(translations, shader.stage()),
+            None => (request.wants_code() && !request.link && shader.is_valid()).then(|| compiler.translate(shader)),
+        };
+        output.write_all(if position == 0 { b"{" } else { b",{" })?;
+        write_shader(output, shader, translation)?;
+        match request.reflect.then(|| compiler.reflect(shader)) {
+            Some(Ok(reflection)) => write_field(output, "reflection", &reflection)?,
+            Some(Err(error)) => write_field(output, "reflection_error", &error.to_string())?,
+            None => {}
+        }
+        output.write_all(b"}")?;
+    }
+    output.write_all(b"]")?;
+    program.map_or(Ok(()), |program| write_field(output, "link", &program))?;
+    output.write_all(b"}")
+}
+
+type Translated<T> = Result<T, TranslateError>;
+
+/// A program that cannot be translated has no code at all, and the error goes to the stage that is to blame.
+fn take_stage(all: &mut Translated<Vec<Translation>>, stage: Stage) -> Option<Translated<Translation>> {
+    match all {
+        Ok(translations) => Some(Ok(translations.swap_remove(translations.iter().position(|it| it.stage() == stage)?))),
+        Err(error) => (error.stage() == Some(stage)).then(|| Err(error.clone())),
+    }
+}
+
+fn write_shader(
+    output: &mut impl Write,
+    shader: &Shader,
+    translation: Option<Translated<Translation>>,
+) -> io::Result<()> {
+    let more = match &translation {
+        Some(Ok(translation)) => translation.warnings(),
+        Some(Err(error)) => error.diagnostics(),
+        None => &[],
+    };
+    let is_ok = shader.is_valid() && !matches!(translation, Some(Err(_)));
+    output.write_all(if is_ok { b"\"ok\":true" } else { b"\"ok\":false" })?;
+    let log: String = shader.diagnostics().iter().chain(more).map(|diagnostic| format!("{diagnostic}\n")).collect();
+    write_field(output, "log", &log)?;
+    let Some(Ok(translation)) = translation else { return Ok(()) };
+    translation.text().map_or(Ok(()), |code| write_code(output, code))?;
+    translation.spirv().map_or(Ok(()), |words| write_spirv(output, words))
+}
+
+fn write_field(output: &mut impl Write, name: &str, value: &impl Serialize) -> io::Result<()> {
+    [",\"", name, "\":"].iter().try_for_each(|piece| output.write_all(piece.as_bytes()))?;
+    Ok(serde_json::to_writer(output, value)?)
+}
+
+/// Only its line feeds need escaping, and finding those is several times faster than the general escaper.
+fn write_code(output: &mut impl Write, code: &str) -> io::Result<()> {
+    output.write_all(b",\"code\":\"")?;
+    let (code, mut start) = (code.as_bytes(), 0);
+    for end in memchr::memchr_iter(b'\n', code) {
+        output.write_all(&code[start..end])?;
+        output.write_all(b"\\n")?;
+        start = end + 1;
+    }
+    output.write_all(&code[start..])?;
+    output.write_all(b"\"")
+}
+
+fn write_spirv(output: &mut impl Write, words: &[u32]) -> io::Result<()> {
+    let bytes: Vec<[u8; 4]> = words.iter().map(|word| word.to_le_bytes()).collect();
+    write!(output, ",\"spirv\":\"{}\"", BASE64_STANDARD.encode(bytes.as_flattened()))
 }
 
 pub fn write_error(output: &mut impl Write, id: Option<&RawValue>, error: &str) -> io::Result<()> {

@@ -128,10 +128,28 @@ fn configure([spec, output, extensions, resources, options]: [&str; 5]) -> Resul
             }
         }
     }
-    for (name, value) in field::<BTreeMap<Cow<str>, bool>>("options", options)? {
-        Options::named(&name).ok_or_else(|| format!("unknown option `{name}`"))?.set(&mut config.options, value);
+    for (name, value) in field::<BTreeMap<Cow<str>, Setting>>("options", options)? {
+        set_option(&mut config.options, &name, value)?;
     }
     Ok(config)
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a boolean or a word")]
+enum Setting {
+    Switch(bool),
+    Word(String),
+}
+
+fn set_option(options: &mut Options, name: &str, value: Setting) -> Result<(), String> {
+    match (Options::named(name), Options::choice_named(name), value) {
+        (Some(switch), _, Setting::Switch(value)) => switch.set(options, value),
+        (_, Some(choice), Setting::Word(word)) if choice.set(options, &word) => {}
+        (Some(_), ..) => return Err(format!("the option `{name}` takes `true` or `false`")),
+        (_, Some(choice), _) => return Err(format!("the option `{name}` takes one of {:?}", choice.words())),
+        _ => return Err(format!("unknown option `{name}`")),
+    }
+    Ok(())
 }
 
 fn field<'a, T: Deserialize<'a>>(name: &str, json: &'a str) -> Result<T, String> {

@@ -1,0 +1,189 @@
+//! Runs the back half: names, passes and a writer.
+
+use super::Compiler;
+use crate::diagnostic::{Code, Diagnostics, Place};
+use crate::emit::glsl;
+use crate::ir::{QualifierFlags, Qualifiers, StructKind, VariableId};
+use crate::link::{Connection, Program};
+use crate::lower::{self, Dialect, Lowered, Neighbours};
+use crate::naming::{Mapped, Naming};
+use crate::shader::Shader;
+use crate::translation::{Output, TranslateError, Translation};
+use hashbrown::HashSet;
+
+/// Storage is kept for output of up to this many times `reused_source_bytes`.
+const OUTPUT_PER_SOURCE: usize = 4;
+
+/// The storage of the back half, which keeps its capacity from one shader to the next.
+#[derive(Default)]
+pub(super) struct BackBuffers {
+    pub lowered: Lowered,
+    text: glsl::Buffers,
+    #[cfg(feature = "spirv")]
+    pub spirv: super::vulkan::SpirvBuffers,
+}
+
+impl Compiler {
+    /// Translates a shader to the target of the [`Config`](crate::Config).
+    ///
+    /// ```
+    /// use chamfer::{Compiler, Spec, Stage};
+    ///
+    /// let mut compiler = Compiler::new(Spec::WebGl);
+    /// let shader = compiler.check(Stage::Vertex, "attribute vec4 p; void main() { gl_Position = p; }");
+    /// let translation = compiler.translate(&shader)?;
+    /// assert!(translation.text().unwrap().contains("attribute highp vec4 _up;"));
+    /// # Ok::<(), chamfer::TranslateError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the shader is not valid, or the target cannot hold it.
+    pub fn translate(&mut self, shader: &Shader) -> Result<Translation, TranslateError> {
+        if !shader.is_valid() {
+            return Err(TranslateError::new(Some(shader.stage()), shader.diagnostics().to_vec()));
+        }
+        let naming = Naming::new(&self.config, [shader.module()]);
+        self.prepare(&[shader], &[])?;
+        self.translate_stage(shader, &naming, &Neighbours::default())
+    }
+
+    /// Translates the shaders of a program, so that they agree on names, version and qualifiers. The translations are
+    /// in the order of [`Program::shaders`].
+    ///
+    /// # Errors
+    ///
+    /// If the program is not valid, or the target cannot hold one of its shaders.
+    pub fn translate_program(&mut self, program: &Program) -> Result<Vec<Translation>, TranslateError> {
+        if !program.is_valid() {
+            return Err(TranslateError::new(None, program.diagnostics().to_vec()));
+        }
+        let naming = Naming::new(&self.config, program.shaders().iter().map(|shader| shader.module()));
+        self.prepare(program.shaders(), program.connections())?;
+        let (mut translations, mut glsl_version) = (Vec::new(), 0);
+        while let Some(shader) = program.shaders().get(translations.len()) {
+            let partners = self.config.target.is_desktop().then(|| partners(program, shader));
+            let neighbours = Neighbours { glsl_version, partners };
+            let translation = self.translate_stage(shader, &naming, &neighbours)?;
+            let needed = translation.glsl_version().unwrap_or(0);
+            // The stages share one version, so a stage that needs more than the ones before it starts them over.
+            if needed > glsl_version && !translations.is_empty() {
+                translations.clear();
+            } else {
+                translations.push(translation);
+            }
+            glsl_version = needed;
+        }
+        Ok(translations)
+    }
+
+    /// Settles what a target needs to know of all stages before it writes one.
+    fn prepare(&mut self, shaders: &[&Shader], connections: &[Connection]) -> Result<(), TranslateError> {
+        if self.config.target.is_text() { Ok(()) } else { self.assign_interface(shaders, connections) }
+    }
+
+    fn translate_stage(
+        &mut self,
+        shader: &Shader,
+        naming: &Naming,
+        neighbours: &Neighbours,
+    ) -> Result<Translation, TranslateError> {
+        let mut diagnostics = Diagnostics::new(self.config.limits.diagnostics);
+        let lowered = &mut self.back.lowered;
+        lower::lower(shader.module(), shader.source(), &self.config, neighbours, lowered, &mut diagnostics);
+        let output = match self.config.target {
+            _ if diagnostics.has_errors() => None,
+            #[cfg(feature = "spirv")]
+            crate::Target::Spirv(vulkan) => self.write_spirv(shader, vulkan, &mut diagnostics).map(Output::Spirv),
+            _ => self.write_text(shader, naming, &mut diagnostics),
+        };
+        let reusable = self.config.limits.reused_source_bytes as usize * OUTPUT_PER_SOURCE;
+        if self.is_large(shader) || output.as_ref().is_none_or(|output| output.bytes() > reusable) {
+            self.back.release();
+        }
+        let Some(output) = output else {
+            return Err(TranslateError::new(Some(shader.stage()), diagnostics.into_vec()));
+        };
+        if naming.keeps_names() {
+            warn_of_prefixes(shader, naming, &mut diagnostics);
+        }
+        Ok(Translation::new(shader.stage(), output, diagnostics.into_vec()))
+    }
+
+    fn write_text(&mut self, shader: &Shader, naming: &Naming, diagnostics: &mut Diagnostics) -> Option<Output> {
+        let limit = self.config.limits.output_bytes;
+        let Some(code) = glsl::write(&self.back.lowered, naming, limit as usize, &mut self.back.text) else {
+            let message = format!("the translation is longer than {limit} bytes (limit `output_bytes`)");
+            diagnostics.report(shader.source(), Code::LimitExceeded, Place::Nowhere, message);
+            return None;
+        };
+        let glsl_version = match self.back.lowered.header.dialect {
+            Dialect::Desktop(version) => Some(version),
+            Dialect::Es(_) => None,
+        };
+        Some(Output::Text { code, glsl_version })
+    }
+
+    #[cfg(not(feature = "spirv"))]
+    fn assign_interface(&mut self, shaders: &[&Shader], _: &[Connection]) -> Result<(), TranslateError> {
+        let mut diagnostics = Diagnostics::new(1);
+        let message = "this build of chamfer lacks the feature `spirv`";
+        diagnostics.report(shaders[0].source(), Code::TargetLacksFeature, Place::Nowhere, message);
+        Err(TranslateError::new(Some(shaders[0].stage()), diagnostics.into_vec()))
+    }
+}
+
+impl BackBuffers {
+    /// Frees what a large shader has grown. The assignment stays, for the other stages of its program.
+    fn release(&mut self) {
+        (self.lowered, self.text) = Default::default();
+        #[cfg(feature = "spirv")]
+        self.spirv.release();
+    }
+}
+
+/// Each input and output of `shader` that is connected, with the qualifiers of its other end.
+fn partners(program: &Program, shader: &Shader) -> Vec<(VariableId, Qualifiers)> {
+    let ends = program.connections().iter().filter_map(|connection| {
+        let (own, stage, other) = match shader.stage() {
+            stage if stage == connection.producer => (connection.output, connection.consumer, connection.input),
+            stage if stage == connection.consumer => (connection.input, connection.producer, connection.output),
+            _ => return None,
+        };
+        let module = program.shader(stage)?.module();
+        let mut qualifiers = module[other].qualifiers;
+        if module.layout.invariant_all {
+            qualifiers.flags |= QualifierFlags::INVARIANT;
+        }
+        Some((own, qualifiers))
+    });
+    ends.collect()
+}
+
+/// The caller asked for the interface's names, and will look them up.
+fn warn_of_prefixes(shader: &Shader, naming: &Naming, diagnostics: &mut Diagnostics) {
+    let module = shader.module();
+    let mut warn = |name, mapped: Mapped, span| {
+        if !matches!(mapped, Mapped::Kept(_)) {
+            let message = format!("`{}` is `{mapped}` in the output, where it means something else", module.name(name));
+            diagnostics.report(shader.source(), Code::NameNotKept, span, message).help("rename it to keep its name");
+        }
+    };
+    let mut types = Vec::new();
+    for variable in module.globals.iter().map(|&id| &module[id]).filter(|it| it.storage().is_interface()) {
+        warn(variable.name, naming.of(module, variable.name), variable.span);
+        types.extend(Some(module.types.innermost(variable.ty)).filter(|ty| ty.as_struct().is_some()));
+    }
+    let mut seen = HashSet::new();
+    while let Some(ty) = types.pop() {
+        let Some(definition) = module.types.as_struct(ty).filter(|_| seen.insert(ty)) else { continue };
+        if definition.kind == StructKind::Block {
+            warn(definition.name, naming.of(module, definition.name), definition.span);
+        }
+        for field in &module[definition.fields] {
+            warn(field.name, naming.of_field(module, ty, field.name), field.span);
+            types.push(module.types.innermost(field.ty));
+        }
+    }
+    diagnostics.sort();
+}

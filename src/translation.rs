@@ -1,0 +1,111 @@
+//! The result of a translation. Depends on `diagnostic` and `lang`.
+
+use crate::diagnostic::{self, Diagnostic};
+use crate::lang::Stage;
+use std::fmt;
+
+/// One shader in the target's language.
+#[derive(Clone, Debug)]
+pub struct Translation {
+    stage: Stage,
+    output: Output,
+    warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Output {
+    Text {
+        code: String,
+        glsl_version: Option<u32>,
+    },
+    #[cfg_attr(not(feature = "spirv"), expect(dead_code, reason = "only the SPIR-V back end makes it"))]
+    Spirv(Vec<u32>),
+}
+
+impl Output {
+    pub fn bytes(&self) -> usize {
+        match self {
+            Output::Text { code, .. } => code.len(),
+            Output::Spirv(words) => size_of_val(words.as_slice()),
+        }
+    }
+}
+
+impl Translation {
+    pub(crate) fn new(stage: Stage, output: Output, warnings: Vec<Diagnostic>) -> Translation {
+        Translation { stage, output, warnings }
+    }
+
+    /// The stage of its shader.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// The code, if the target is ESSL or desktop GLSL. It is printable ASCII and line feeds, without quotes or backslashes.
+    pub fn text(&self) -> Option<&str> {
+        match &self.output {
+            Output::Text { code, .. } => Some(code),
+            Output::Spirv(_) => None,
+        }
+    }
+
+    /// The same, without a copy.
+    pub fn into_text(self) -> Option<String> {
+        match self.output {
+            Output::Text { code, .. } => Some(code),
+            Output::Spirv(_) => None,
+        }
+    }
+
+    /// The number in the `#version` of desktop GLSL, which [`Target::Glsl`](crate::Target::Glsl) leaves to the shader.
+    pub fn glsl_version(&self) -> Option<u32> {
+        match self.output {
+            Output::Text { glsl_version, .. } => glsl_version,
+            Output::Spirv(_) => None,
+        }
+    }
+
+    /// The module's words, if the target is SPIR-V.
+    pub fn spirv(&self) -> Option<&[u32]> {
+        match &self.output {
+            Output::Spirv(words) => Some(words),
+            Output::Text { .. } => None,
+        }
+    }
+
+    /// What the translation has to say beyond the shader's own diagnostics, such as a name that it could not keep.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+/// Why there is no translation. It displays as an info log.
+#[derive(Clone, Debug)]
+pub struct TranslateError {
+    stage: Option<Stage>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl TranslateError {
+    pub(crate) fn new(stage: Option<Stage>, diagnostics: Vec<Diagnostic>) -> TranslateError {
+        TranslateError { stage, diagnostics }
+    }
+
+    /// The stage of the shader that is to blame, or `None` if the program did not link.
+    pub fn stage(&self) -> Option<Stage> {
+        self.stage
+    }
+
+    /// At least one error.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl fmt::Display for TranslateError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&diagnostic::info_log(&self.diagnostics))
+    }
+}
+
+impl std::error::Error for TranslateError {}
