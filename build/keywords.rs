@@ -19,8 +19,9 @@ fn keyword(row: &table::Row, gates: &mut Gates) -> String {
         _ => panic!("keywords.txt: unknown meaning `{}`", row.column(1)),
     };
     let reserved = match row.words(3)[..] {
-        [first, last] => format!("Some((Version::Es{first}, Version::Es{last}))"),
+        [first, last, ..] => format!("Some((Version::Es{first}, Version::Es{last}))"),
         _ => "None".to_owned(),
     };
-    format!("Keyword {{ meaning: {meaning}, gate: {}, reserved: {reserved} }}", gates.id(row.column(2)))
+    let (gate, only_webgl) = (gates.id(row.column(2)), row.column(3).ends_with("webgl"));
+    format!("Keyword {{ meaning: {meaning}, gate: {gate}, reserved: {reserved}, only_webgl: {only_webgl} }}")
 }

@@ -79,7 +79,8 @@ impl Checker<'_> {
     pub(super) fn declared_precision(&mut self, written: Option<Precision>, ty: Type, span: Span) -> Option<Precision> {
         let ty = self.module.types.innermost(ty);
         if !ty.takes_precision() {
-            if written.is_some() && !ty.is_error() {
+            // Browsers overlook a precision on `void`.
+            if written.is_some() && !ty.is_error() && !(ty == Type::VOID && self.is_webgl) {
                 self.report_needless_precision(ty, span);
             }
             return None;

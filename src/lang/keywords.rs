@@ -6,6 +6,8 @@ pub struct Keyword {
     pub meaning: Meaning,
     pub gate: GateId,
     reserved: Option<(Version, Version)>,
+    /// Whether only browsers reserve it.
+    pub only_webgl: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

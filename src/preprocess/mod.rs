@@ -32,6 +32,7 @@ use reader::Reader;
 #[derive(Default)]
 pub struct Directives {
     pub version: Version,
+    pub is_webgl: bool,
     /// The extensions that the context offers in this version.
     pub offered: Extensions,
     /// Those that a directive enabled by name, and what they imply.
@@ -47,7 +48,7 @@ pub struct Directives {
 
 crate::arena::reusable!(Directives {
     storage: extension_states;
-    values: version, offered, named_extensions, invariant_all, optimize, debug, is_cut_short;
+    values: version, is_webgl, offered, named_extensions, invariant_all, optimize, debug, is_cut_short;
 });
 
 /// The preprocessor's working storage, which a handle keeps between compiles.
@@ -80,6 +81,7 @@ pub fn preprocess(strings: &[&str], config: &Config, buffers: &mut Buffers, outp
     let Output { source, names, directives, diagnostics } = output;
     buffers.reset();
     directives.reset();
+    directives.is_webgl = config.spec.is_webgl();
     let mut preprocessor = Preprocessor {
         reader: Reader::default(),
         longest_token: if config.spec == Spec::WebGl { 256 } else { 1024 },

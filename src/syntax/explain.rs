@@ -1,6 +1,6 @@
 //! The words for a syntax error.
 
-use super::terminal::is_keyword;
+use super::terminal::{is_keyword, is_reserved};
 use crate::diagnostic::{Code, Diagnostics, Unavailable, one_of};
 use crate::lang::{Keyword, Meaning, Name};
 use crate::preprocess::Directives;
@@ -19,7 +19,7 @@ impl SyntaxError<'_> {
     /// The offending token, if it is a word that this version reserves.
     pub fn reserved_word(&self) -> Option<Name> {
         let (name, keyword) = self.shut_keyword(self.position)?;
-        keyword.is_reserved_in(self.directives.version).then_some(name)
+        is_reserved(keyword, self.directives).then_some(name)
     }
 
     /// Whether a `;` would have been right, and a line or a block ends just here.
@@ -90,7 +90,7 @@ impl SyntaxError<'_> {
     fn shut_keyword(&self, position: u32) -> Option<(Name, &'static Keyword)> {
         let name = self.source.token(position).as_name()?;
         let keyword = Keyword::named(name)?;
-        let matters = keyword.meaning != Meaning::None || keyword.is_reserved_in(self.directives.version);
+        let matters = keyword.meaning != Meaning::None || is_reserved(keyword, self.directives);
         (matters && !is_keyword(keyword, self.directives, self.source.map.stage, position)).then_some((name, keyword))
     }
 

@@ -60,7 +60,7 @@ impl<'a> Terminals<'a> {
     fn word(&self, name: Name) -> Terminal {
         let Some(keyword) = Keyword::named(name) else { return Terminal::Name(name) };
         if !is_keyword(keyword, self.directives, self.stage, self.position) {
-            return if keyword.is_reserved_in(self.directives.version) {
+            return if is_reserved(keyword, self.directives) {
                 Terminal::Invalid
             } else {
                 Terminal::Name(name)
@@ -83,6 +83,11 @@ impl<'a> Terminals<'a> {
 pub fn is_keyword(keyword: &Keyword, directives: &Directives, stage: Stage, token: u32) -> bool {
     let (gate, version) = (keyword.gate.get(), directives.version);
     gate.is_core(version, stage) || gate.is_open(version, stage, directives.extensions_at(token).enabled)
+}
+
+/// Whether the word is barred as a name, while it does not have its meaning.
+pub fn is_reserved(keyword: &Keyword, directives: &Directives) -> bool {
+    keyword.is_reserved_in(directives.version) && (directives.is_webgl || !keyword.only_webgl)
 }
 
 fn next_stop(tokens: &[Token], repairs: &[Repair]) -> u32 {
