@@ -1,0 +1,4 @@
+//! Tests of the library. They enter through source text and the public API, so that they outlive refactoring.
+
+mod catalogue;
+mod support;
