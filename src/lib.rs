@@ -44,7 +44,7 @@ pub use config::{
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity, Style};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
 pub use link::{ActiveBlock, Program};
-pub use preprocess::declared_version;
+pub use preprocess::{Include, NamedText, Resolver, Surroundings, declared_version};
 pub use shader::{Shader, render};
 pub use source::Location;
 pub use translation::{TranslateError, Translation};

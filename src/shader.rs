@@ -3,7 +3,7 @@
 use crate::diagnostic::{self, Diagnostic, Diagnostics, Style};
 use crate::ir::Module;
 use crate::lang::{Stage, Version};
-use crate::source::Source;
+use crate::source::{Location, Source};
 use std::fmt;
 
 /// The result of [`Compiler::check`](crate::Compiler::check), valid or not.
@@ -52,9 +52,20 @@ impl Shader {
         self.source().map.file_text(file)
     }
 
-    /// The name of an included file.
+    /// The name of a prelude or an included file.
     pub fn file_name(&self, file: usize) -> Option<&str> {
         self.source().map.file_name(file)
+    }
+
+    /// The `#include` that brought a file.
+    pub fn included_at(&self, file: usize) -> Option<Location> {
+        let map = &self.source().map;
+        map.origin(file).directive.map(|directive| map.locate(directive))
+    }
+
+    /// Whether a file is a prelude or a part of an engine, and so not the author's to change.
+    pub fn is_foreign(&self, file: usize) -> bool {
+        self.source().map.origin(file).is_foreign
     }
 
     pub(crate) fn module(&self) -> &Module {

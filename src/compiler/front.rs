@@ -4,6 +4,7 @@ use super::Compiler;
 use crate::ast::Ast;
 use crate::diagnostic::Diagnostic;
 use crate::lang::{Stage, Version};
+use crate::preprocess::Surroundings;
 use crate::shader::Shader;
 use crate::source::{Token, TokenFlags, TokenKind};
 use std::fmt::Write;
@@ -44,7 +45,12 @@ impl Compiler {
     /// assert_eq!(result.text(), "float four = (2.0 * 2.0);\n");
     /// ```
     pub fn preprocess(&mut self, stage: Stage, source: &str) -> Preprocessed {
-        let shader = self.run_preprocessor(stage, &[source]);
+        self.preprocess_in(stage, source, &Surroundings::default())
+    }
+
+    /// Runs only the preprocessor, with preludes and includes.
+    pub fn preprocess_in(&mut self, stage: Stage, source: &str, surroundings: &Surroundings) -> Preprocessed {
+        let shader = self.run_preprocessor(stage, &[source], Some(surroundings));
         let text = self.directive_lines() + &token_lines(&shader);
         self.release_if_large(&shader);
         Preprocessed { text, shader }
@@ -52,7 +58,12 @@ impl Compiler {
 
     /// Runs only the preprocessor and the parser. See [`ast`](crate::ast) for an example.
     pub fn parse(&mut self, stage: Stage, source: &str) -> Ast {
-        let mut shader = self.run_preprocessor(stage, &[source]);
+        self.parse_in(stage, source, &Surroundings::default())
+    }
+
+    /// Runs only the preprocessor and the parser, with preludes and includes.
+    pub fn parse_in(&mut self, stage: Stage, source: &str, surroundings: &Surroundings) -> Ast {
+        let mut shader = self.run_preprocessor(stage, &[source], Some(surroundings));
         self.front.parser.parse(&shader.storage.source, &self.front.directives, &mut shader.diagnostics);
         shader.diagnostics.sort();
         let tree = self.front.parser.take_tree();
@@ -84,7 +95,9 @@ fn token_lines(shader: &Shader) -> String {
         let outermost = |token: Token| token.expansion.map_or(token.range(), |id| source.expansions[id].call);
         let before = &source.map.buffer()[..outermost(token).start as usize];
         let gap = previous.and_then(|previous| before.get(outermost(previous).end as usize..));
-        if previous.is_none() || gap.is_some_and(|gap| gap.contains(['\n', '\r'])) {
+        let follows_in_file =
+            previous.is_some_and(|it| source.map.same_file(outermost(it).start, outermost(token).start));
+        if !follows_in_file || gap.is_some_and(|gap| gap.contains(['\n', '\r'])) {
             let line = &before[before.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
             text.extend(previous.map(|_| '\n'));
             text.extend(line.chars().take_while(|character| matches!(character, ' ' | '\t')));

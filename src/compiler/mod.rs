@@ -13,7 +13,7 @@ use crate::check::{self, Parsed};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::lang::Stage;
-use crate::preprocess::{self, Directives};
+use crate::preprocess::{self, Directives, Surroundings};
 use crate::shader::{Shader, ShaderStorage};
 use crate::syntax::Parser;
 use std::fmt;
@@ -76,7 +76,16 @@ impl Compiler {
 
     /// Checks a shader that comes in several strings, as `glShaderSource` takes it.
     pub fn check_strings(&mut self, stage: Stage, strings: &[&str]) -> Shader {
-        let mut shader = self.run_preprocessor(stage, strings);
+        self.run_front(stage, strings, None)
+    }
+
+    /// Checks a shader with preludes and includes. See [`Surroundings`] for an example.
+    pub fn check_in(&mut self, stage: Stage, source: &str, surroundings: &Surroundings) -> Shader {
+        self.run_front(stage, &[source], Some(surroundings))
+    }
+
+    fn run_front(&mut self, stage: Stage, strings: &[&str], surroundings: Option<&Surroundings>) -> Shader {
+        let mut shader = self.run_preprocessor(stage, strings, surroundings);
         let (ShaderStorage { source, module }, diagnostics) = (&mut *shader.storage, &mut shader.diagnostics);
         let FrontBuffers { directives, parser, checker, .. } = &mut self.front;
         parser.parse(source, directives, diagnostics);
@@ -95,7 +104,7 @@ impl Compiler {
     }
 
     /// A shader with only its text, tokens and names.
-    fn run_preprocessor(&mut self, stage: Stage, strings: &[&str]) -> Shader {
+    fn run_preprocessor(&mut self, stage: Stage, strings: &[&str], surroundings: Option<&Surroundings>) -> Shader {
         let mut storage = self.spare.pop().unwrap_or_default();
         let mut diagnostics = Diagnostics::new(self.config.limits.diagnostics);
         let ShaderStorage { source, module } = &mut *storage;
@@ -104,7 +113,7 @@ impl Compiler {
         source.map.stage = stage;
         let FrontBuffers { preprocessor, directives, .. } = &mut self.front;
         let output = preprocess::Output { source, names: &mut module.names, directives, diagnostics: &mut diagnostics };
-        preprocess::preprocess(strings, &self.config, preprocessor, output);
+        preprocess::preprocess(strings, surroundings, &self.config, preprocessor, output);
         (module.stage, module.version) = (stage, directives.version);
         Shader { storage, diagnostics }
     }

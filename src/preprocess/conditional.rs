@@ -84,19 +84,22 @@ impl Preprocessor<'_> {
     }
 
     fn pop_conditional(&mut self, keyword: Token) -> Option<Conditional> {
-        let conditional = self.buffers.conditionals.pop();
+        let is_in_this_file = self.buffers.conditionals.len() > self.outer_conditionals();
+        let conditional = self.buffers.conditionals.pop_if(|_| is_in_this_file);
         if conditional.is_none() {
             self.report(Code::UnbalancedConditional, keyword, format!("`#{}` has no `#if`", self.spelling(keyword)));
         }
         conditional
     }
 
-    pub(super) fn finish_conditionals(&mut self) {
-        if let Some(&Conditional { keyword, .. }) = self.buffers.conditionals.last()
+    /// Closes what a file has left open, which is all but the first `outer` conditionals.
+    pub(super) fn finish_conditionals(&mut self, outer: usize) {
+        if let Some(&Conditional { keyword, .. }) = self.buffers.conditionals[outer..].last()
             && !self.directives.is_cut_short
         {
             self.report(Code::UnbalancedConditional, keyword, format!("`#{}` has no `#endif`", self.spelling(keyword)));
             self.directives.is_cut_short = self.is_skipping();
         }
+        self.buffers.conditionals.truncate(outer);
     }
 }

@@ -65,7 +65,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn directive(&mut self) {
+    pub(super) fn directive(&mut self) {
         let keyword = self.read_outlined();
         self.reader.is_at_line_start = is_line_end(keyword);
         let directive = Directive::from_spelling(self.spelling(keyword));
@@ -86,20 +86,22 @@ impl Preprocessor<'_> {
             Some(Directive::Version) => self.with_line(|this, line| this.version(keyword, line)),
             Some(Directive::Extension) => self.with_line(Self::extension),
             Some(Directive::Pragma) => self.with_line(Self::pragma),
+            Some(Directive::Line) if self.takes_named_lines() => self.line_with_name(),
             Some(Directive::Line) => self.with_line(Self::line),
             Some(Directive::Error) => self.with_line(|this, line| this.error(keyword, line)),
+            None if self.spelling(keyword) == "include" => self.include(keyword),
             None => self.with_line(|this, _| this.unknown_directive(keyword)),
         }
     }
 
     /// Keeps the lexer's code from being copied into each caller.
     #[inline(never)]
-    fn read_outlined(&mut self) -> Token {
+    pub(super) fn read_outlined(&mut self) -> Token {
         self.read()
     }
 
     /// Reads the rest of the line for `action`. The last token is the line's end, so there always is one.
-    fn with_line(&mut self, action: impl FnOnce(&mut Self, &[Token])) {
+    pub(super) fn with_line(&mut self, action: impl FnOnce(&mut Self, &[Token])) {
         let mut line = std::mem::take(&mut self.buffers.line);
         line.clear();
         while !line.last().copied().is_some_and(is_line_end) {
@@ -129,7 +131,7 @@ impl Preprocessor<'_> {
         self.report(Code::ErrorDirective, keyword, format!("#error {words}"));
     }
 
-    fn line(&mut self, line: &[Token]) {
+    pub(super) fn line(&mut self, line: &[Token]) {
         let end = line[line.len() - 1];
         let Some((number, string)) = self.evaluate_line_operands(line) else { return };
         let string = string.map_or_else(|| self.source.map.log_position(end.offset).string, i64::from);
@@ -153,6 +155,7 @@ impl Preprocessor<'_> {
                 self.report(Code::InvalidPragma, line[0], format!("`{name}` takes `(on)` or `(off)`"));
             }
             [] | ["STDGL", ..] => {}
+            ["once"] if self.includes.is_some() => self.include_only_once(),
             _ => drop(self.report(Code::UnknownPragma, line[0], "this pragma is not known, and is ignored")),
         }
     }

@@ -37,6 +37,9 @@ impl Preprocessor<'_> {
             return self.report_unexpected(line[2], "`require`, `enable`, `warn` or `disable`");
         };
         self.expect_line_end(line[3]);
+        if self.switch_include_extension(line[0], behavior) {
+            return;
+        }
         if self.progress == Progress::AfterToken {
             self.report_late_extension(line[0], behavior);
         }

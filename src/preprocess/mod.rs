@@ -9,13 +9,17 @@ mod define;
 mod directive;
 mod expand;
 mod extension;
+mod include;
 mod interner;
 mod macros;
 mod reader;
+mod surroundings;
 mod version;
 mod vet;
 
 pub use extension::ExtensionState;
+pub use include::WrittenPath;
+pub use surroundings::{Include, NamedText, Resolver, Surroundings};
 pub use version::declared_version;
 
 use crate::arena::Reuse;
@@ -24,6 +28,7 @@ use crate::diagnostic::{Code, Diagnostics, Place, Report};
 use crate::lang::{Extensions, Names, Spec, Version};
 use crate::source::{Source, TextRange, Token, TokenFlags, TokenKind};
 use conditional::Conditional;
+use include::Includes;
 use interner::Interner;
 use macros::Macros;
 use reader::Reader;
@@ -77,7 +82,13 @@ pub struct Output<'a> {
     pub diagnostics: &'a mut Diagnostics,
 }
 
-pub fn preprocess(strings: &[&str], config: &Config, buffers: &mut Buffers, output: Output) {
+pub fn preprocess(
+    strings: &[&str],
+    surroundings: Option<&Surroundings>,
+    config: &Config,
+    buffers: &mut Buffers,
+    output: Output,
+) {
     let Output { source, names, directives, diagnostics } = output;
     buffers.reset();
     directives.reset();
@@ -90,6 +101,7 @@ pub fn preprocess(strings: &[&str], config: &Config, buffers: &mut Buffers, outp
         macro_work: 0,
         macro_depth: 0,
         argument_depth: 0,
+        includes: None,
         config,
         buffers,
         source,
@@ -98,6 +110,9 @@ pub fn preprocess(strings: &[&str], config: &Config, buffers: &mut Buffers, outp
         diagnostics,
     };
     preprocessor.open(strings);
+    if let Some(surroundings) = surroundings {
+        preprocessor.enter_surroundings(surroundings);
+    }
     preprocessor.run();
 }
 
@@ -136,6 +151,8 @@ struct Preprocessor<'a> {
     macro_work: u64,
     macro_depth: u32,
     argument_depth: u32,
+    /// A browser's compile has none.
+    includes: Option<Box<Includes<'a>>>,
 }
 
 impl Preprocessor<'_> {
@@ -144,7 +161,7 @@ impl Preprocessor<'_> {
         let fits = strings.iter().map(|string| string.len()).sum::<usize>() <= limit as usize;
         let mut whole = TextRange::default();
         for string in if fits && !strings.is_empty() { strings } else { &[""] } {
-            whole.end = self.source.map.add_file(None, string).end;
+            whole.end = self.source.map.add_string(string).end;
         }
         self.reader = Reader::new(self.source.map.without_continuations(whole));
         if !fits {
@@ -157,6 +174,9 @@ impl Preprocessor<'_> {
         loop {
             let mut token = self.next_expanded();
             if token.kind == TokenKind::End {
+                if self.leave_file() {
+                    continue;
+                }
                 break;
             }
             if token.flags.contains(TokenFlags::SUSPECT) && !self.vet(&mut token) {
@@ -169,7 +189,7 @@ impl Preprocessor<'_> {
             self.source.tokens.push(token);
         }
         self.leave_start();
-        self.finish_conditionals();
+        self.finish_conditionals(0);
         self.source.tokens.push(self.reader.end_token());
     }
 

@@ -24,6 +24,26 @@ impl Reader {
         self.position = self.end;
     }
 
+    /// The text from here to the end of the line, and where it starts.
+    pub fn rest_of_line<'t>(&self, text: &'t str) -> (usize, &'t str) {
+        let rest = &text[self.position..self.end];
+        (self.position, &rest[..memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len())])
+    }
+
+    pub fn move_to(&mut self, position: usize) {
+        self.position = position;
+    }
+
+    /// The next token that is no comment or line end.
+    pub fn lex_visible(&mut self, text: &str) -> (TokenKind, Range<usize>) {
+        loop {
+            let token = self.lex(text);
+            if !matches!(token.0, TokenKind::Comment | TokenKind::Newline) {
+                return token;
+            }
+        }
+    }
+
     pub fn end_token(&self) -> Token {
         Token::new(TokenKind::End, self.end as u32)
     }

@@ -19,9 +19,7 @@ const DESKTOP_VERSIONS: &[u32] = &[110, 120, 130, 140, 150, 330, 400, 410, 420, 
 /// ```
 pub fn declared_version(text: &str) -> Option<Version> {
     let mut reader = Reader::new(TextRange::new(0, text.len().min(u32::MAX as usize)));
-    let tokens = std::iter::repeat_with(|| reader.lex(text));
-    let mut words = tokens.filter(|(kind, _)| !matches!(kind, TokenKind::Comment | TokenKind::Newline));
-    match std::array::from_fn(|_| words.next().map_or("", |(_, range)| &text[range])) {
+    match std::array::from_fn(|_| &text[reader.lex_visible(text).1]) {
         ["#", "version", number] => Version::from_number(number.parse().ok()?),
         _ => None,
     }

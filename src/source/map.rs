@@ -49,10 +49,20 @@ pub struct LogPosition {
     pub line: i64,
 }
 
+/// How a file came into a shader.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Origin {
+    /// The `#include` that brought it.
+    pub directive: Option<TextRange>,
+    /// Whether it is a prelude, or a part of an engine: text that the shader's author did not write.
+    pub is_foreign: bool,
+}
+
 #[derive(Clone)]
 struct File {
-    /// Only included files have one.
+    /// Only preludes and included files have one.
     name: Option<String>,
+    origin: Origin,
     range: TextRange,
     /// Found only once someone asks for a line.
     line_starts: OnceLock<Vec<u32>>,
@@ -86,12 +96,23 @@ pub struct SourceMap {
 reusable!(SourceMap { storage: buffer, files, pieces, line_directives; values: stage });
 
 impl SourceMap {
-    /// Adds a file right after the last one, so that neighbouring source strings read as one text.
-    pub fn add_file(&mut self, name: Option<String>, text: &str) -> TextRange {
+    /// Adds a source string right after the last one, so that neighbouring source strings read as one text.
+    pub fn add_string(&mut self, text: &str) -> TextRange {
+        self.push_file(None, Origin::default(), text)
+    }
+
+    /// Adds a prelude or an included file.
+    pub fn add_file(&mut self, name: String, origin: Origin, text: &str) -> TextRange {
+        // Keeps the end of the last file apart from the start of this one.
+        self.buffer.push('\n');
+        self.push_file(Some(name), origin, text)
+    }
+
+    fn push_file(&mut self, name: Option<String>, origin: Origin, text: &str) -> TextRange {
         let start = self.buffer.len();
         self.buffer.push_str(text);
         let range = TextRange::new(start, self.buffer.len());
-        self.files.push(File { name, range, line_starts: OnceLock::new() });
+        self.files.push(File { name, origin, range, line_starts: OnceLock::new() });
         range
     }
 
@@ -160,7 +181,28 @@ impl SourceMap {
 
     /// The line end that text added to the shader should have.
     pub fn line_end(&self) -> &'static str {
-        if self.buffer.contains("\r\n") { "\r\n" } else { "\n" }
+        let text = self.file_text(0).unwrap_or_default();
+        match text.find(['\r', '\n']).map(|end| &text.as_bytes()[end..]) {
+            Some([b'\r', b'\n', ..]) => "\r\n",
+            Some([b'\r', ..]) => "\r",
+            _ => "\n",
+        }
+    }
+
+    pub fn origin(&self, file: usize) -> Origin {
+        self.files.get(file).map_or_else(Origin::default, |file| file.origin)
+    }
+
+    /// What stands for `range` in the shader's own text: itself, or the `#include` that leads to it. A prelude has no
+    /// such place.
+    pub fn in_own_text(&self, mut range: TextRange) -> Option<TextRange> {
+        loop {
+            let file = &self.files[self.file_at(self.original(range.start))];
+            if file.name.is_none() {
+                return Some(range);
+            }
+            range = file.origin.directive?;
+        }
     }
 
     pub fn same_file(&self, first: u32, second: u32) -> bool {

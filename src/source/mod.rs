@@ -5,7 +5,7 @@
 mod map;
 mod token;
 
-pub use map::{Location, LogPosition, SourceMap, TextRange};
+pub use map::{Location, LogPosition, Origin, SourceMap, TextRange};
 pub use token::{Token, TokenFlags, TokenKind};
 
 use crate::arena::{Arena, reusable};
@@ -109,7 +109,8 @@ impl Source {
 
     /// Where a line may be added before all declarations, if there is such a place, and the line end to give it.
     pub fn line_of_first_token(&self) -> (Option<u32>, &'static str) {
-        let first = self.locate(Span::token(0));
+        let first = self.tokens.iter().find_map(|&token| self.map.in_own_text(self.visible_range(token)));
+        let first = self.map.locate(first.unwrap_or_default());
         let start = self.map.line_starts(first.file)[first.line - 1];
         let text = self.map.file_text(first.file).unwrap_or_default();
         let is_first_in_line = text[..first.bytes.start].chars().rev().take(first.column - 1).all(char::is_whitespace);
