@@ -25,6 +25,7 @@ mod emit;
 mod ir;
 mod lang;
 mod link;
+pub mod lint;
 mod lower;
 mod naming;
 mod preprocess;

@@ -2,6 +2,7 @@
 
 mod front;
 mod link;
+mod lint;
 mod translate;
 #[cfg(feature = "spirv")]
 mod vulkan;
@@ -50,6 +51,7 @@ struct FrontBuffers {
     directives: Directives,
     parser: Parser,
     checker: check::Buffers,
+    linter: crate::lint::Buffers,
 }
 
 impl Compiler {

@@ -3,7 +3,7 @@
 //! An example is the global part of an ESSL 3.00 fragment shader, unless the words after `glsl` give another version
 //! or stage, or ask for `minimum` resources. Several examples in one entry are linked as a program.
 
-use super::Severity;
+use super::{Rule, Severity};
 
 macro_rules! catalogue {
     ($($(#[doc = $doc:literal])+ $id:ident $name:ident,)*) => {
@@ -12,6 +12,8 @@ macro_rules! catalogue {
         #[non_exhaustive]
         pub enum Code {
             $($(#[doc = $doc])+ $name,)*
+            /// A finding of the linter, whose id is the rule's name.
+            Lint(Rule),
         }
 
         impl Code {
@@ -22,12 +24,14 @@ macro_rules! catalogue {
             pub fn id(self) -> &'static str {
                 match self {
                     $(Code::$name => stringify!($id),)*
+                    Code::Lint(rule) => rule.name(),
                 }
             }
 
             fn doc_comment(self) -> &'static str {
                 match self {
                     $(Code::$name => concat!($($doc, "\n"),+),)*
+                    Code::Lint(rule) => rule.0.doc_comment,
                 }
             }
         }
@@ -35,7 +39,7 @@ macro_rules! catalogue {
 }
 
 impl Code {
-    /// The code with this id, in either letter case.
+    /// The compiler's code with this id, in either letter case. For a lint, see [`Rule::from_name`].
     pub fn from_id(id: &str) -> Option<Code> {
         Self::ALL.iter().copied().find(|code| code.id().eq_ignore_ascii_case(id))
     }

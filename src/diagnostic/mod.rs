@@ -6,6 +6,7 @@ mod catalogue;
 mod log;
 mod render;
 mod report;
+mod rule;
 mod suggest;
 mod unavailable;
 
@@ -13,6 +14,7 @@ pub use catalogue::Code;
 pub use log::info_log;
 pub use render::{Style, render};
 pub use report::{Diagnostics, Place, Report};
+pub use rule::{Rule, RulePage};
 pub use suggest::{closest, one_of};
 pub use unavailable::Unavailable;
 
@@ -76,5 +78,14 @@ impl Diagnostic {
     /// Whether it makes the compile or link fail.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// Its place in the order of the text.
+    pub(crate) fn position(&self) -> (usize, usize) {
+        self.location.as_ref().map_or((usize::MAX, 0), |at| (at.file, at.bytes.start))
+    }
+
+    pub(crate) fn token(&self) -> &str {
+        &self.token
     }
 }

@@ -36,7 +36,7 @@ impl From<TextRange> for Place {
 }
 
 impl Place {
-    fn range(self, source: &Source) -> Option<TextRange> {
+    pub fn range(self, source: &Source) -> Option<TextRange> {
         match self {
             Place::Tokens(span) => Some(source.range(span)),
             Place::Token(token) => Some(source.visible_range(token)),
@@ -122,8 +122,7 @@ impl Diagnostics {
 
     /// Puts the diagnostics of all stages into the order of the text.
     pub fn sort(&mut self) {
-        let position = |it: &Diagnostic| it.location.as_ref().map_or((usize::MAX, 0), |at| (at.file, at.bytes.start));
-        self.list.sort_by_key(position);
+        self.list.sort_by_key(Diagnostic::position);
     }
 }
 

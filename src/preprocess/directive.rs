@@ -57,12 +57,26 @@ impl Preprocessor<'_> {
     #[inline(never)]
     fn directives_and_skipped_text(&mut self) {
         self.directive();
-        while self.is_skipping() && self.skip_to_directive() {
-            self.directive();
+        if self.is_skipping() {
+            self.skip_groups();
         }
         if self.diagnostics.is_full() {
             self.stop();
         }
+    }
+
+    fn skip_groups(&mut self) {
+        let start = self.reader.position();
+        let mut end = start;
+        while self.is_skipping() {
+            let has_directive = self.skip_to_directive();
+            end = self.reader.position() - usize::from(has_directive);
+            if !has_directive {
+                break;
+            }
+            self.directive();
+        }
+        self.source.skipped.push(TextRange::new(start, end));
     }
 
     pub(super) fn directive(&mut self) {

@@ -20,6 +20,10 @@ impl Reader {
         Reader { position: range.start as usize, end: range.end as usize, is_at_line_start: true }
     }
 
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
     pub fn skip_to_end(&mut self) {
         self.position = self.end;
     }

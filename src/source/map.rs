@@ -236,7 +236,6 @@ impl SourceMap {
     }
 
     /// The file and the line as they are written, whatever `#line` says.
-    #[cfg(feature = "spirv")]
     pub fn file_and_line(&self, offset: u32) -> (usize, usize) {
         let offset = self.original(offset);
         let file = self.file_at(offset);

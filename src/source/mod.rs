@@ -66,9 +66,11 @@ pub struct Source {
     /// The tokens after preprocessing. The last one is [`TokenKind::End`].
     pub tokens: Vec<Token>,
     pub expansions: Arena<Expansion>,
+    /// The text that conditionals switch off, each up to the `#` of the directive that ends it.
+    pub skipped: Vec<TextRange>,
 }
 
-reusable!(Source { storage: map, tokens, expansions; values: });
+reusable!(Source { storage: map, tokens, expansions, skipped; values: });
 
 impl Source {
     pub fn token(&self, index: u32) -> Token {

@@ -60,11 +60,7 @@ impl<'a> Terminals<'a> {
     fn word(&self, name: Name) -> Terminal {
         let Some(keyword) = Keyword::named(name) else { return Terminal::Name(name) };
         if !is_keyword(keyword, self.directives, self.stage, self.position) {
-            return if is_reserved(keyword, self.directives) {
-                Terminal::Invalid
-            } else {
-                Terminal::Name(name)
-            };
+            return if is_reserved(keyword, self.directives) { Terminal::Invalid } else { Terminal::Name(name) };
         }
         match keyword.meaning {
             Meaning::Type(Type::VOID) => Terminal::Void,

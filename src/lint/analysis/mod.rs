@@ -1,0 +1,20 @@
+//! What the rules share, from one walk over the code that can run: callees first, each function once, and loops once.
+//!
+//! It errs towards silence. What it cannot follow is taken as assigned, the same for all pixels, and of unknown value.
+
+mod assigned;
+mod expressions;
+mod origins;
+mod places;
+mod sinks;
+mod statements;
+mod unused;
+mod values;
+mod walker;
+
+pub use assigned::{Components, UnsetRead};
+pub use origins::{Control, Origins, Trace};
+pub use sinks::Sinks;
+pub use unused::{Unused, is_mentioned_while_off};
+pub use values::Values;
+pub use walker::{Analysis, Site};

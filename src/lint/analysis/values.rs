@@ -1,0 +1,172 @@
+//! What the shader shows of an expression's value. Each question looks at a bounded number of nodes.
+
+use super::walker::Analysis;
+use crate::ir::{ExprId, ExprKind, Module, Node};
+use crate::lang::{BinaryOp, Builtin, Scalar, UnaryOp};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::ops::RangeInclusive;
+
+/// How many variables and operators a question follows.
+const REACH: u32 = 12;
+
+#[derive(Clone, Copy)]
+pub struct Values<'a> {
+    pub module: &'a Module,
+    pub analysis: &'a Analysis,
+}
+
+impl<'a> Values<'a> {
+    /// The expression behind any variables that only pass a value on, and behind constructors that only repeat it.
+    ///
+    /// It stops at a variable that the shader compares, since that may guard its uses.
+    pub fn behind(self, mut expr: ExprId) -> ExprId {
+        for _ in 0..REACH {
+            let next = match self.module[expr].kind {
+                _ if self.module[expr].value.is_some() => None,
+                ExprKind::Variable(variable) if self.analysis.variable(variable).is_compared => None,
+                ExprKind::Variable(_) => self.analysis.exprs[expr.index()].definition,
+                ExprKind::Construct(arguments) => match self.module[arguments] {
+                    [only] if self.module[only].ty.scalar() == self.module[expr].ty.scalar() => Some(only),
+                    _ => None,
+                },
+                _ => None,
+            };
+            match next.filter(|&next| self.module[next].ty.as_numeric().is_some_and(|it| self.fills(it, expr))) {
+                Some(next) => expr = next,
+                None => break,
+            }
+        }
+        expr
+    }
+
+    fn fills(self, part: crate::lang::Numeric, whole: ExprId) -> bool {
+        self.module[whole].ty.as_numeric().is_some_and(|whole| whole == part || part.is_scalar() && !whole.is_matrix())
+    }
+
+    /// The components of a folded number or vector. It is empty for anything else.
+    pub fn numbers(self, expr: ExprId) -> impl Iterator<Item = f32> + Clone + use<'a> {
+        let scalar = self.module[expr].ty.scalar().filter(|&scalar| scalar != Scalar::Bool);
+        let scalars = scalar.and_then(|_| self.module.value(expr)).unwrap_or_default();
+        scalars.iter().map(move |bits| bits.convert(scalar.unwrap_or(Scalar::Float), Scalar::Float).float())
+    }
+
+    /// The value of a constant whose components are all the same.
+    pub fn number(self, expr: ExprId) -> Option<f32> {
+        let mut numbers = self.numbers(self.behind(expr));
+        numbers.next().filter(|&first| numbers.all(|other| other == first))
+    }
+
+    /// Two constants side by side, where a scalar stands beside each component of a vector.
+    pub fn pairs(self, first: ExprId, second: ExprId) -> impl Iterator<Item = (f32, f32)> + use<'a> {
+        let (first, second) = (self.numbers(self.behind(first)), self.numbers(self.behind(second)));
+        first.cycle().zip(second.cycle()).take(4)
+    }
+
+    /// The built-in function that an expression calls, with its arguments.
+    pub fn call(self, expr: ExprId) -> Option<(Builtin, &'a [ExprId])> {
+        let ExprKind::Builtin { overload, arguments } = self.module[self.behind(expr)].kind else { return None };
+        Some((overload.get().builtin, &self.module[arguments]))
+    }
+
+    /// The operator of an expression that is not folded, with its operands.
+    pub fn operation(self, expr: ExprId) -> Option<(BinaryOp, ExprId, ExprId)> {
+        let node = &self.module[self.behind(expr)];
+        let ExprKind::Binary { op, left, right } = node.kind else { return None };
+        node.value.is_none().then_some((op, left, right))
+    }
+
+    /// Whether two expressions name the same variable, or the same components of one.
+    pub fn are_same(self, first: ExprId, second: ExprId) -> bool {
+        match (self.module[first].kind, self.module[second].kind) {
+            (ExprKind::Variable(first), ExprKind::Variable(second)) => first == second,
+            (ExprKind::Swizzle { base, swizzle }, ExprKind::Swizzle { base: other, swizzle: picked }) => {
+                swizzle == picked && self.are_same(base, other)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a variable near the top of an expression takes part in a comparison somewhere.
+    pub fn may_be_guarded(self, expr: ExprId) -> bool {
+        let (mut is_guarded, mut nodes) = (false, 0);
+        self.module.walk(Node::Expr(expr), &mut |node| {
+            let Node::Expr(expr) = node else { return false };
+            if let ExprKind::Variable(variable) = self.module[expr].kind {
+                is_guarded |= self.analysis.variable(variable).is_compared;
+            }
+            nodes += 1;
+            nodes < 4 * REACH && self.module[expr].value.is_none()
+        });
+        is_guarded
+    }
+
+    /// The values that an expression really takes: it is a constant, or a wave that constants scale, shift and limit.
+    pub fn range(self, expr: ExprId) -> Option<RangeInclusive<f32>> {
+        self.range_within(expr, REACH)
+    }
+
+    fn range_within(self, expr: ExprId, reach: u32) -> Option<RangeInclusive<f32>> {
+        let (expr, reach) = (self.behind(expr), reach.checked_sub(1)?);
+        if self.module[expr].value.is_some() {
+            return self.number(expr).map(|number| number..=number);
+        }
+        match self.module[expr].kind {
+            ExprKind::Unary { op: UnaryOp::Negate, operand } => self.mapped(operand, reach, |x| -x),
+            ExprKind::Construct(arguments) if arguments.len() == 1 => match self.module[expr].ty.scalar()? {
+                Scalar::Int => self.mapped(self.module[arguments][0], reach, f32::trunc),
+                _ => None,
+            },
+            ExprKind::Binary { op, left, right } => self.range_of_operation(op, left, right, reach),
+            _ => self.range_of_call(expr, reach),
+        }
+    }
+
+    fn range_of_operation(self, op: BinaryOp, left: ExprId, right: ExprId, reach: u32) -> Option<RangeInclusive<f32>> {
+        if op == BinaryOp::Multiply && self.are_same(left, right) {
+            return self.mapped(left, reach, |x| x * x);
+        }
+        match (op, self.number(left), self.number(right)) {
+            (BinaryOp::Add, Some(constant), _) => self.mapped(right, reach, |x| constant + x),
+            (BinaryOp::Add, _, Some(constant)) => self.mapped(left, reach, |x| x + constant),
+            (BinaryOp::Subtract, Some(constant), _) => self.mapped(right, reach, |x| constant - x),
+            (BinaryOp::Subtract, _, Some(constant)) => self.mapped(left, reach, |x| x - constant),
+            (BinaryOp::Multiply, Some(constant), _) => self.mapped(right, reach, |x| constant * x),
+            (BinaryOp::Multiply, _, Some(constant)) => self.mapped(left, reach, |x| x * constant),
+            (BinaryOp::Divide, _, Some(constant)) if constant != 0.0 => self.mapped(left, reach, |x| x / constant),
+            _ => None,
+        }
+    }
+
+    fn range_of_call(self, expr: ExprId, reach: u32) -> Option<RangeInclusive<f32>> {
+        match self.call(expr)? {
+            (Builtin::Sin | Builtin::Cos, &[angle]) if self.takes_whole_turn(angle, reach) => Some(-1.0..=1.0),
+            (Builtin::Fract, &[x]) if !self.may_be_guarded(x) => Some(0.0..=1.0),
+            (Builtin::Abs, &[x]) => self.mapped(x, reach, f32::abs),
+            (Builtin::Min, &[x, limit]) => self.number(limit).and_then(|it| self.mapped(x, reach, |x| x.min(it))),
+            (Builtin::Max, &[x, limit]) => self.number(limit).and_then(|it| self.mapped(x, reach, |x| x.max(it))),
+            _ => None,
+        }
+    }
+
+    /// An angle that is a fraction of π, or that a function gives or limits, is one that the author keeps small.
+    fn takes_whole_turn(self, angle: ExprId, reach: u32) -> bool {
+        let is_part_turn = |factor: ExprId| {
+            self.number(factor).is_some_and(|it| [PI, FRAC_PI_2].iter().any(|turn| (it - turn).abs() < 0.01))
+        };
+        if let Some(range) = self.range_within(angle, reach) {
+            return range.end() - range.start() >= TAU - 0.01;
+        }
+        let mut factors = std::iter::successors(self.operation(angle), |&(_, left, _)| self.operation(left));
+        let is_scaled_to_part_turn = factors.by_ref().take(reach as usize).any(|(op, left, right)| {
+            matches!(op, BinaryOp::Multiply | BinaryOp::Divide) && (is_part_turn(left) || is_part_turn(right))
+        });
+        !is_scaled_to_part_turn && self.call(angle).is_none() && !self.may_be_guarded(angle)
+    }
+
+    /// The range of `function` of an expression. The function is monotonic on each side of zero.
+    fn mapped(self, expr: ExprId, reach: u32, function: impl Fn(f32) -> f32) -> Option<RangeInclusive<f32>> {
+        let (low, high) = self.range_within(expr, reach)?.into_inner();
+        let [first, second, third] = [low, high, 0f32.max(low).min(high)].map(function);
+        Some(first.min(second).min(third)..=first.max(second).max(third))
+    }
+}

@@ -1,0 +1,38 @@
+//! The list of rules, and what users may ask of each.
+
+use super::definition::Runs;
+use super::rules::RULES;
+use super::settings::Level;
+use crate::diagnostic::{Code, Rule};
+
+impl Rule {
+    /// Every rule, in the order of the manual.
+    pub fn all() -> impl ExactSizeIterator<Item = Rule> + Clone {
+        RULES.iter().map(|definition| definition.rule())
+    }
+
+    /// The rule with this name.
+    pub fn from_name(name: &str) -> Option<Rule> {
+        Rule::all().find(|rule| rule.name() == name)
+    }
+
+    /// Its level if no one chooses another.
+    ///
+    /// A few rules that are off still speak where the shader leaves no doubt, unless [`Level::Allow`] is chosen for
+    /// them. Their pages say when.
+    pub fn default_level(self) -> Level {
+        let is_on = RULES.iter().any(|definition| definition.runs == Runs::Always && definition.rule() == self);
+        if is_on { Level::Warn } else { Level::Allow }
+    }
+
+    /// What it finds, in one line of Markdown.
+    pub fn summary(self) -> String {
+        let lines = self.0.doc_comment.lines().map(str::trim).take_while(|line| !line.is_empty());
+        lines.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Its manual page in Markdown, with a bad and a good example.
+    pub fn explanation(self) -> String {
+        Code::Lint(self).explanation()
+    }
+}

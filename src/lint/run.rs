@@ -1,0 +1,90 @@
+//! Runs the rules on some shaders, and merges their findings with what the compiler said.
+
+use super::allow::Allowances;
+use super::analysis::Analysis;
+use super::definition::{Definition, Runs};
+use super::findings::Findings;
+use super::rules::RULES;
+use super::settings::{Level, Settings};
+use super::subject::{Analyzed, Subject};
+use crate::config::Config;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Severity};
+use crate::link::Program;
+use crate::shader::Shader;
+
+/// The linter's working storage, which a handle keeps: an analysis for each stage of a program.
+#[derive(Default)]
+pub struct Buffers {
+    analyses: Vec<Analysis>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub shaders: &'a [&'a Shader],
+    pub program: Option<&'a Program<'a>>,
+    pub config: &'a Config,
+    pub settings: &'a Settings,
+}
+
+pub fn run(job: Job, buffers: &mut Buffers) -> Vec<Diagnostic> {
+    let valid = || job.shaders.iter().copied().filter(|shader| shader.is_valid());
+    buffers.analyses.resize_with(buffers.analyses.len().max(job.shaders.len()), Analysis::default);
+    valid().zip(&mut buffers.analyses).for_each(|(shader, analysis)| analysis.redo(shader.module()));
+    let stages: Vec<_> =
+        valid().zip(&buffers.analyses).map(|(shader, analysis)| Analyzed { shader, analysis }).collect();
+    let mut analyzed = stages.iter();
+    let mut all = Vec::new();
+    for &shader in job.shaders {
+        let (start, allowances) = (all.len(), Allowances::of(&shader.source().map));
+        all.extend(shader.diagnostics().iter().filter_map(|it| retell(it, shader, &allowances, job.settings)));
+        if let Some(&own) = shader.is_valid().then(|| analyzed.next()).flatten() {
+            let subject = Subject::new(own, &stages, job.program, job.config, job.settings.device, &allowances);
+            all.extend(apply_rules(&subject, job.settings));
+        }
+        all[start..].sort_by_key(Diagnostic::position);
+    }
+    if let Some(program) = job.program.filter(|_| stages.len() == job.shaders.len()) {
+        all.extend_from_slice(program.diagnostics());
+    }
+    all
+}
+
+fn apply_rules(subject: &Subject, settings: &Settings) -> Vec<Diagnostic> {
+    let mut diagnostics = Diagnostics::new(subject.config.limits.diagnostics);
+    for definition in RULES {
+        let Some(severity) = severity(definition, settings) else { continue };
+        let mut findings = Findings {
+            shader: subject.shader,
+            allowances: subject.allowances,
+            diagnostics: &mut diagnostics,
+            code: Code::Lint(definition.rule()),
+            severity,
+            reported: Default::default(),
+            is_requested: settings.chosen(definition.rule()).is_some(),
+        };
+        (definition.check)(subject, &mut findings);
+    }
+    diagnostics.into_vec()
+}
+
+/// `None` for a rule that is off.
+fn severity(definition: &'static Definition, settings: &Settings) -> Option<Severity> {
+    match settings.chosen(definition.rule()) {
+        Some(Level::Deny) => Some(Severity::Error),
+        Some(Level::Warn) => Some(Severity::Warning),
+        Some(Level::Allow) => None,
+        None => (definition.runs != Runs::OnRequest).then_some(Severity::Warning),
+    }
+}
+
+/// A diagnostic of the compiler as the linter shows it. A warning can be silenced, and a rule may adopt it.
+fn retell(original: &Diagnostic, shader: &Shader, allowances: &Allowances, settings: &Settings) -> Option<Diagnostic> {
+    let mut diagnostic = original.clone();
+    let Some(at) = original.location.as_ref().filter(|_| !original.is_error()) else { return Some(diagnostic) };
+    if let Some(definition) = RULES.iter().find(|definition| (definition.adopts)(original)) {
+        diagnostic.code = Code::Lint(definition.rule());
+        diagnostic.severity = severity(definition, settings)?;
+    }
+    let is_allowed = [original.code, diagnostic.code].iter().any(|code| allowances.allow(code.id(), at.file, at.line));
+    (!is_allowed && !shader.is_foreign(at.file)).then_some(diagnostic)
+}
