@@ -91,11 +91,13 @@ pub struct Notes {
     /// The extensions without which the shader would not have compiled.
     pub used_extensions: Extensions,
     pub has_discard: bool,
+    /// Whether `out gl_PerVertex { … };` is written. Its members are the built-ins that have a span.
+    pub redeclares_outputs: bool,
 }
 
 reusable!(Notes {
     storage: dynamic_indices, precision_from_constants;
-    values: builtins, features, enabled_extensions, used_extensions, has_discard;
+    values: builtins, features, enabled_extensions, used_extensions, has_discard, redeclares_outputs;
 });
 
 impl Module {

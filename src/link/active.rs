@@ -13,6 +13,8 @@ use hashbrown::{HashMap, HashSet};
 pub struct ActiveBlock<'a> {
     /// Its block name, with the index for an element of an array.
     pub name: String,
+    /// That name in translated code.
+    pub mapped_name: String,
     /// Its own binding, if the source gives one.
     pub binding: Option<u32>,
     /// All its members, flattened.
@@ -69,6 +71,7 @@ impl<'a> ActiveBlock<'a> {
     fn elements(block: Block<'a>) -> impl Iterator<Item = ActiveBlock<'a>> {
         (0..block.count()).map(move |position| ActiveBlock {
             name: block.name().to_owned() + &subscript(block, position),
+            mapped_name: block.mapped_name().to_string() + &subscript(block, position),
             binding: block.binding().map(|first| first.saturating_add(position)),
             members: block.flatten(),
             block,

@@ -5,6 +5,7 @@ use crate::diagnostic::Code;
 use crate::ir::Usage;
 use crate::lang::{BuiltinVariable, Stage, Version};
 use crate::reflect::{Reflection, Variable};
+use std::fmt;
 
 impl<'a> Linker<'a, '_> {
     pub(super) fn match_builtins(&mut self) {
@@ -16,6 +17,8 @@ impl<'a> Linker<'a, '_> {
             if consumer.stage() == Stage::Fragment {
                 self.match_length(producer, consumer, BuiltinVariable::ClipDistance);
                 self.match_length(producer, consumer, BuiltinVariable::CullDistance);
+            } else {
+                self.match_per_vertex(producer, consumer);
             }
         }
     }
@@ -55,6 +58,62 @@ impl<'a> Linker<'a, '_> {
                 format!("`{name}` has length {taken} in the fragment shader, but {given} in the {stage} shader");
             let help = format!("declare `highp float {name}[…]` with the same length in both");
             self.report(Code::BuiltinMismatch, input, message).help(help);
+        }
+    }
+
+    /// ESSL 3.20 §7.4: if one side of `gl_PerVertex` is declared again, so is any other that is used, and alike.
+    fn match_per_vertex(&mut self, producer: &'a Reflection<'a>, consumer: &'a Reflection<'a>) {
+        let (Some(given), Some(taken)) =
+            (PerVertex::output_of(producer), PerVertex::of_array(consumer, BuiltinVariable::In))
+        else {
+            return;
+        };
+        if given.members == taken.members {
+            return;
+        }
+        let (stage, other_stage) = (consumer.stage().description(), producer.stage().description());
+        let message = format!("`gl_PerVertex` {taken} in the {stage} shader, but {given} in the {other_stage} shader");
+        let report =
+            self.report_pair(Code::BuiltinMismatch, taken.at, message, given.at, "the other declaration".to_owned());
+        report.help("declare it with the same members in both, or in neither");
+    }
+}
+
+/// One stage's side of `gl_PerVertex`, which that stage uses or declares again.
+struct PerVertex<'a> {
+    at: Variable<'a>,
+    /// In order, if the block is declared again.
+    members: Option<Vec<&'a str>>,
+}
+
+impl<'a> PerVertex<'a> {
+    fn of_array(stage: &'a Reflection<'a>, array: BuiltinVariable) -> Option<PerVertex<'a>> {
+        let at = find(stage, array)?;
+        Some(PerVertex::new(at, at.usage.contains(Usage::REDECLARED).then(|| at.fields())))
+    }
+
+    fn output_of(stage: &'a Reflection<'a>) -> Option<PerVertex<'a>> {
+        use BuiltinVariable::{ClipDistance, CullDistance, Out, PointSize, Position};
+        if stage.stage() == Stage::TessControl {
+            return PerVertex::of_array(stage, Out);
+        }
+        let members = [Position, PointSize, ClipDistance, CullDistance].into_iter().filter_map(|it| find(stage, it));
+        Some(PerVertex::new(members.clone().next()?, stage.module.notes.redeclares_outputs.then_some(members)))
+    }
+
+    fn new(at: Variable<'a>, members: Option<impl Iterator<Item = Variable<'a>>>) -> PerVertex<'a> {
+        let in_order = |members: &mut Vec<Variable>| members.sort_by_key(|member| member.span.start);
+        let mut members: Option<Vec<_>> = members.map(Iterator::collect);
+        members.iter_mut().for_each(in_order);
+        PerVertex { at, members: members.map(|members| members.iter().map(Variable::name).collect()) }
+    }
+}
+
+impl fmt::Display for PerVertex<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.members {
+            Some(members) => write!(formatter, "has `{}`", members.join("`, `")),
+            None => formatter.write_str("is not declared"),
         }
     }
 }

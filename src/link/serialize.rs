@@ -21,6 +21,7 @@ impl Serialize for ActiveBlock<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("name", &self.name)?;
+        map.serialize_entry("mapped_name", &self.mapped_name)?;
         map.serialize_entry("size", &self.block.size())?;
         if let Some(binding) = self.binding {
             map.serialize_entry("binding", &binding)?;

@@ -23,8 +23,9 @@ impl Activity {
             fetched: fetched_samplers(module),
         };
         let called = vec![false; module.functions.all().len()];
-        let mut search = Search { module, activity, called, pending: Vec::new() };
-        module.globals.iter().for_each(|&global| search.declare(global));
+        let declared = activity.variables.clone();
+        let mut search = Search { module, activity, called, declared, pending: Vec::new() };
+        module.globals.iter().for_each(|&global| _ = search.declare(global));
         module.main.into_iter().for_each(|main| search.call(main));
         while let Some(next) = search.pending.pop() {
             match next {
@@ -68,6 +69,7 @@ struct Search<'a> {
     module: &'a Module,
     activity: Activity,
     called: Vec<bool>,
+    declared: Vec<bool>,
     pending: Vec<Pending>,
 }
 
@@ -78,15 +80,23 @@ impl Search<'_> {
         }
     }
 
-    /// An initializer without side effects counts only once its variable is mentioned.
-    fn declare(&mut self, variable: VariableId) {
-        if self.has_effect(self.module[variable].initializer) {
-            self.mention(variable);
+    /// An initializer without side effects counts only once it is both reached and its variable is mentioned.
+    fn declare(&mut self, variable: VariableId) -> Effect {
+        let initializer = self.module[variable].initializer;
+        self.declared[variable.index()] = true;
+        if self.activity.has_variable(variable) {
+            self.pending.extend(initializer.map(Pending::Initializer));
         }
+        if !self.has_effect(initializer) {
+            return Effect::Nothing;
+        }
+        self.mention(variable);
+        Effect::Something
     }
 
     fn mention(&mut self, variable: VariableId) {
-        if !std::mem::replace(&mut self.activity.variables[variable.index()], true) {
+        let is_first = !std::mem::replace(&mut self.activity.variables[variable.index()], true);
+        if is_first && self.declared[variable.index()] {
             self.pending.extend(self.module[variable].initializer.map(Pending::Initializer));
         }
     }
@@ -96,8 +106,12 @@ impl Search<'_> {
     }
 
     fn statements(&mut self, stmts: List<Stmt>) -> Effect {
+        self.until_jump(&self.module[stmts])
+    }
+
+    fn until_jump<'s>(&mut self, stmts: impl IntoIterator<Item = &'s Stmt>) -> Effect {
         let mut effect = Effect::Nothing;
-        for stmt in &self.module[stmts] {
+        for stmt in stmts {
             effect = effect.max(self.statement(stmt.kind));
             if effect == Effect::Jump {
                 break;
@@ -108,9 +122,9 @@ impl Search<'_> {
 
     fn statement(&mut self, kind: StmtKind) -> Effect {
         match kind {
-            StmtKind::Declare(variable) if self.has_effect(self.module[variable].initializer) => self.mention(variable),
+            StmtKind::Declare(variable) => return self.declare(variable),
             StmtKind::Expr(expr) if self.has_effect(Some(expr)) => self.effects(expr),
-            StmtKind::Declare(_) | StmtKind::Expr(_) => return Effect::Nothing,
+            StmtKind::Expr(_) => return Effect::Nothing,
             StmtKind::Block(stmts) | StmtKind::Sequence(stmts) => return self.statements(stmts),
             StmtKind::If { condition, accept, reject, .. } => {
                 if let Some(holds) = self.constant(condition) {
@@ -140,22 +154,16 @@ impl Search<'_> {
 
     fn switch(&mut self, selector: ExprId, cases: &[Case]) -> Effect {
         let module = self.module;
+        let is_no_break = |stmt: &&Stmt| !matches!(stmt.kind, StmtKind::Break);
         if let Some(chosen) = module.integer_value(selector).filter(|_| module[selector].is_constant()) {
             let is_chosen = |case: &Case| case.label.and_then(|label| module.integer_value(label)) == Some(chosen);
             let first = cases.iter().position(is_chosen).or_else(|| cases.iter().position(|case| case.label.is_none()));
-            let taken = &cases[first.unwrap_or(cases.len())..];
-            taken.iter().find(|case| self.statements(case.body) == Effect::Jump);
-            return Effect::Something;
+            let taken = cases[first.unwrap_or(cases.len())..].iter().flat_map(|case| &module[case.body]);
+            return self.until_jump(taken.take_while(is_no_break)).min(Effect::Something);
         }
         let Some((last, others)) = cases.split_last() else { return self.statement(StmtKind::Expr(selector)) };
-        let mut effect = others.iter().fold(Effect::Nothing, |effect, case| effect.max(self.statements(case.body)));
-        for stmt in module[last.body].iter().take_while(|stmt| !matches!(stmt.kind, StmtKind::Break)) {
-            let own = self.statement(stmt.kind);
-            effect = effect.max(own);
-            if own == Effect::Jump {
-                break;
-            }
-        }
+        let effect = others.iter().fold(Effect::Nothing, |effect, case| effect.max(self.statements(case.body)));
+        let effect = effect.max(self.until_jump(module[last.body].iter().take_while(is_no_break)));
         if effect == Effect::Nothing {
             return self.statement(StmtKind::Expr(selector));
         }

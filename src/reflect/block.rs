@@ -3,7 +3,7 @@
 use super::Variable;
 use super::block_layout::Rules;
 use crate::ir::Storage;
-use crate::lang::{Memory, Name, Packing};
+use crate::lang::{Memory, Packing};
 use crate::source::Location;
 use std::fmt::Display;
 
@@ -19,9 +19,7 @@ impl<'a> Block<'a> {
 
     /// Its name in translated code.
     pub fn mapped_name(&self) -> impl Display + use<'a> {
-        let reflection = self.0.reflection;
-        let definition = self.0.types().as_struct(self.0.types().innermost(self.0.ty));
-        reflection.naming.of(reflection.module, definition.map_or(Name::EMPTY, |it| it.name))
+        self.0.mapped_link_name()
     }
 
     /// The name that the shader reaches its members through.

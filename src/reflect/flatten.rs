@@ -3,7 +3,7 @@
 
 use super::{Block, Tally, Variable};
 use crate::ir::Storage;
-use crate::lang::{Limits, Type};
+use crate::lang::Type;
 use std::fmt::Write;
 
 /// One line of what `getActiveAttrib`, `getActiveUniform` and their kin return.
@@ -12,6 +12,8 @@ use std::fmt::Write;
 pub struct Entry<'a> {
     /// Its path, such as `lights[1].color`. That of an array ends in `[0]`.
     pub name: String,
+    /// That path in translated code.
+    pub mapped_name: String,
     /// The type of one element.
     pub ty: Type,
     /// The number of elements: 1 for no array, and 0 for one that the bound buffer sizes.
@@ -33,9 +35,9 @@ pub struct Entry<'a> {
 pub const COUNTER_BYTES: u32 = 4;
 
 impl<'a> Variable<'a> {
-    /// Adds its entries to `list`. The caller has asked a [`Budget`].
+    /// Adds its entries to `list`. The caller has asked a [`Budget`](super::Budget).
     pub(crate) fn flatten(self, location: Option<u32>, binding: Option<u32>, list: &mut Vec<Entry<'a>>) {
-        let mut path = self.link_name().to_owned();
+        let mut path = Path::of(self);
         let mut before = Tally::default();
         for_each_leaf(self, &mut path, &mut |path, leaf| {
             let mut entry = Entry::new(path, leaf);
@@ -52,16 +54,16 @@ impl<'a> Variable<'a> {
 }
 
 impl<'a> Block<'a> {
-    /// The entries of its members. The caller has asked a [`Budget`].
+    /// The entries of its members. The caller has asked a [`Budget`](super::Budget).
     pub(crate) fn flatten(self) -> Vec<Entry<'a>> {
         let mut list = Vec::new();
         for member in self.fields() {
-            let mut path = self.instance_name().map_or(String::new(), |_| format!("{}.", self.name())) + member.name();
+            let mut path = if self.instance_name().is_some() { Path::of(self.0).to(member) } else { Path::of(member) };
             let listed = self.listed_part(member);
             let (size, stride) = if listed.ty == member.ty {
                 (1, 0)
             } else {
-                path += "[0]";
+                path.push_index(0);
                 (member.array_sizes().next().unwrap_or(1), member.array_stride().unwrap_or(0))
             };
             for_each_leaf(listed, &mut path, &mut |path, leaf| {
@@ -76,16 +78,18 @@ impl<'a> Block<'a> {
     }
 
     /// Of a storage block's array of structures or arrays, only the first element is listed.
-    fn listed_part(self, member: Variable<'a>) -> Variable<'a> {
+    pub(super) fn listed_part(self, member: Variable<'a>) -> Variable<'a> {
         if self.is_storage() && !is_leaf(member) { member.element(0) } else { member }
     }
 }
 
 impl<'a> Entry<'a> {
-    fn new(path: &str, variable: Variable<'a>) -> Entry<'a> {
+    fn new(path: &Path, variable: Variable<'a>) -> Entry<'a> {
         let length = variable.array_sizes().next();
+        let suffix = if length.is_some() { "[0]" } else { "" };
         Entry {
-            name: [path, if length.is_some() { "[0]" } else { "" }].concat(),
+            name: [&path.source, suffix].concat(),
+            mapped_name: [&path.mapped, suffix].concat(),
             ty: variable.element(0).ty,
             size: length.unwrap_or(1),
             location: None,
@@ -103,60 +107,56 @@ fn is_leaf(variable: Variable) -> bool {
     !element.is_array() && element.as_struct().is_none()
 }
 
+/// The way to a part of a variable, in the source and in translated code.
+#[derive(Clone)]
+pub(super) struct Path {
+    pub source: String,
+    mapped: String,
+}
+
+impl Path {
+    pub fn of(variable: Variable) -> Path {
+        Path { source: variable.link_name().to_owned(), mapped: variable.mapped_link_name().to_string() }
+    }
+
+    pub fn to(mut self, field: Variable) -> Path {
+        self.push_field(field);
+        self
+    }
+
+    fn push_field(&mut self, field: Variable) {
+        self.source.extend([".", field.name()]);
+        _ = write!(self.mapped, ".{}", field.mapped_name());
+    }
+
+    fn push_index(&mut self, index: u32) {
+        for text in [&mut self.source, &mut self.mapped] {
+            _ = write!(text, "[{index}]");
+        }
+    }
+
+    fn truncate(&mut self, (source, mapped): (usize, usize)) {
+        self.source.truncate(source);
+        self.mapped.truncate(mapped);
+    }
+}
+
 /// `path` names `variable`, and is left as it was.
-pub(super) fn for_each_leaf<'a>(variable: Variable<'a>, path: &mut String, each: &mut impl FnMut(&str, Variable<'a>)) {
-    let start = path.len();
+pub(super) fn for_each_leaf<'a>(variable: Variable<'a>, path: &mut Path, each: &mut impl FnMut(&Path, Variable<'a>)) {
+    let start = (path.source.len(), path.mapped.len());
     if is_leaf(variable) {
         each(path, variable);
     } else if let Some(length) = variable.array_sizes().next() {
         for position in 0..length.max(1) {
-            _ = write!(path, "[{position}]");
+            path.push_index(position);
             for_each_leaf(variable.element(position), path, each);
             path.truncate(start);
         }
     } else {
         for field in variable.fields() {
-            path.extend([".", field.name()]);
+            path.push_field(field);
             for_each_leaf(field, path, each);
             path.truncate(start);
         }
-    }
-}
-
-/// What is left of the entries, and of the bytes of their names, that one list may have.
-pub struct Budget {
-    entries: u64,
-    bytes: u64,
-}
-
-impl Budget {
-    pub fn new(limits: &Limits) -> Budget {
-        Budget { entries: limits.reflected_variables.into(), bytes: limits.output_bytes.into() }
-    }
-
-    /// Whether there is room for the variable's entries.
-    pub fn take_entries(&mut self, variable: Variable) -> bool {
-        self.take(variable, variable.tally(), variable.tally().entries.into())
-    }
-
-    /// Whether there is room for the entries of each block of the array.
-    pub fn take_block(&mut self, block: Block) -> bool {
-        let entries = block.fields().map(|member| u64::from(block.listed_part(member).tally().entries));
-        self.take(block.0, block.0.tally(), entries.sum::<u64>().saturating_mul(block.count().into()))
-    }
-
-    /// Whether there is room for the variable and its fields at any depth.
-    pub fn take_tree(&mut self, variable: Variable) -> bool {
-        self.take(variable, variable.tally(), variable.tally().nodes.into())
-    }
-
-    fn take(&mut self, variable: Variable, tally: Tally, entries: u64) -> bool {
-        let bytes = entries.saturating_mul(u64::from(tally.longest_path) + variable.link_name().len() as u64);
-        let has_room = entries <= self.entries && bytes <= self.bytes;
-        if has_room {
-            self.entries -= entries;
-            self.bytes -= bytes;
-        }
-        has_room
     }
 }

@@ -17,6 +17,7 @@
 mod activity;
 mod block;
 pub(crate) mod block_layout;
+mod budget;
 mod flatten;
 mod gl;
 mod grid;
@@ -40,7 +41,8 @@ pub use reflection::{Reflection, TooLarge};
 pub use stage::StageInfo;
 pub use variable::Variable;
 
-pub(crate) use flatten::{Budget, COUNTER_BYTES};
+pub(crate) use budget::Budget;
+pub(crate) use flatten::COUNTER_BYTES;
 pub(crate) use grid::{COLUMNS, Grid};
 pub(crate) use packing::Shapes;
 pub(crate) use tally::Tally;

@@ -86,9 +86,8 @@ fn indexed<'a>(mut variable: Variable<'a>, mut indices: &str) -> Option<Variable
 }
 
 fn spell(variable: Variable, spelling: Spelling) -> String {
-    match variable.mapped_struct_name() {
-        _ if spelling == Spelling::Source => variable.link_name().to_owned(),
-        Some(block) if variable.is_block() => block.to_string(),
-        _ => variable.mapped_name().to_string(),
+    match spelling {
+        Spelling::Source => variable.link_name().to_owned(),
+        Spelling::Mapped => variable.mapped_link_name().to_string(),
     }
 }

@@ -1,6 +1,6 @@
 //! Packs variables into rows of four columns, by ESSL 1.00 Appendix A §7 ("Counting of Varyings and Uniforms").
 
-use super::flatten::for_each_leaf;
+use super::flatten::{Path, for_each_leaf};
 use super::grid::{COLUMNS, Grid};
 use super::{Budget, Variable};
 use crate::ir::Contents;
@@ -100,7 +100,7 @@ impl RegisterMap {
         let mut items = Vec::new();
         for (position, variable) in variables.enumerate() {
             if budget.take_entries(variable) {
-                add_items(variable, &mut variable.link_name().to_owned(), position, shapes, &mut items);
+                add_items(variable, &mut Path::of(variable), position, shapes, &mut items);
             } else {
                 let rows = variable.tally().vectors.max(1);
                 items.push(Item::new(variable.link_name(), Type::VEC4, rows, position, shapes));
@@ -127,11 +127,11 @@ impl RegisterMap {
     }
 }
 
-fn add_items(variable: Variable, path: &mut String, position: usize, shapes: Shapes, items: &mut Vec<Item>) {
+fn add_items(variable: Variable, path: &mut Path, position: usize, shapes: Shapes, items: &mut Vec<Item>) {
     if variable.is_io_block() && !variable.ty.is_array() {
         // Each member may have a location of its own.
         for member in variable.fields() {
-            add_items(member, &mut format!("{path}.{}", member.name()), position, shapes, items);
+            add_items(member, &mut path.clone().to(member), position, shapes, items);
         }
         return;
     }
@@ -141,7 +141,8 @@ fn add_items(variable: Variable, path: &mut String, position: usize, shapes: Sha
         if shapes == Shapes::Uniforms && leaf.holds(Contents::OPAQUE) {
             return;
         }
-        let mut item = Item::new(path, leaf.element(0).ty, leaf.types().element_count(leaf.ty), position, shapes);
+        let mut item =
+            Item::new(&path.source, leaf.element(0).ty, leaf.types().element_count(leaf.ty), position, shapes);
         if shapes == Shapes::WebGlVaryings && variable.basic_type().is_none() {
             (item.rank, item.elements) = (0, 0);
         }

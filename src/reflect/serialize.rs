@@ -132,6 +132,7 @@ impl Serialize for Entry<'_> {
         let in_block = self.variable.memory.map(|_| self.variable);
         record!(serializer {
             name: self.name,
+            mapped_name: self.mapped_name,
             type: self.ty.gl_enum(),
             size: self.size,
             location? self.location,

@@ -59,14 +59,7 @@ impl<'a> Variable<'a> {
 
     /// Its name in translated code.
     pub fn mapped_name(&self) -> impl Display + use<'a> {
-        let Reflection { naming, module, .. } = self.reflection;
-        if let Some(uniform) = self.reflection.stand_in(self) {
-            return Mapped::Kept(module.name(uniform));
-        }
-        match self.owner {
-            Some(owner) => naming.of_field(module, owner, self.name),
-            None => naming.of(module, self.name),
-        }
+        self.mapped()
     }
 
     /// Its type without array dimensions, unless that is a structure or a block.
@@ -243,6 +236,11 @@ impl<'a> Variable<'a> {
         if self.is_block() { self.type_name() } else { self.name() }
     }
 
+    pub(super) fn mapped_link_name(&self) -> Mapped<'a> {
+        let Reflection { naming, module, .. } = self.reflection;
+        self.type_identifier().filter(|_| self.is_block()).map_or_else(|| self.mapped(), |name| naming.of(module, name))
+    }
+
     pub(crate) fn holds(&self, contents: Contents) -> bool {
         self.types().contents(self.ty).intersects(contents)
     }
@@ -298,6 +296,15 @@ impl<'a> Variable<'a> {
             has_implicit_location: false,
             memory: self.memory.map(|(offset, _)| (offset.saturating_add(placed.offset), placed.rules)),
             ..self
+        }
+    }
+
+    fn mapped(&self) -> Mapped<'a> {
+        let Reflection { naming, module, .. } = self.reflection;
+        match (self.reflection.stand_in(self), self.owner) {
+            (Some(uniform), _) => Mapped::Kept(module.name(uniform)),
+            (None, Some(owner)) => naming.of_field(module, owner, self.name),
+            (None, None) => naming.of(module, self.name),
         }
     }
 

@@ -159,8 +159,8 @@ impl Checker<'_> {
             variable.ty = self.per_vertex_array(variable.ty, variable.storage(), span);
         }
         if let (Port::Attribute, Some(location)) = (port, variable.qualifiers.layout.location) {
-            let columns = variable.ty.as_numeric().map_or(1, |shape| shape.columns);
-            let needed = u64::from(location) + u64::from(columns);
+            // As in Chromium, it is the link that finds a matrix's later columns out of range.
+            let needed = u64::from(location) + 1;
             self.check_resource(span, needed, Resource::MaxVertexAttribs, "the number of locations needed is");
         }
     }

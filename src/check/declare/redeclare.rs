@@ -250,6 +250,7 @@ impl Checker<'_> {
 
     /// The members of the nameless output block are variables of their own.
     fn redeclare_outputs(&mut self, members: &[Field], span: Span) {
+        self.module.notes.redeclares_outputs = true;
         for builtin in PER_VERTEX {
             let member = members.iter().find(|member| member.builtin == Some(builtin));
             let earlier = self.mention(builtin).variable.map(|id| self.module[id].span).filter(|span| !span.is_empty());
