@@ -1,6 +1,6 @@
 //! What a context offers: its limits, from `builtins/resources.txt`, and its extensions.
 
-use super::{Extensions, Spec};
+use super::{Extension, Extensions, Spec};
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
@@ -58,6 +58,23 @@ impl Resources {
     /// The least that `spec` guarantees, but with `highp` in fragment shaders, and no extension.
     pub fn minimum(spec: Spec) -> Resources {
         Self::from_facts(Extensions::NONE, |facts| facts.minimums[spec.newest_version() as usize])
+    }
+
+    /// The least that a context of `spec` has if it offers `extensions`.
+    ///
+    /// The Android extension pack gives fragment shaders the images, storage blocks and counters of compute shaders.
+    pub fn minimum_with(spec: Spec, extensions: Extensions) -> Resources {
+        use Resource::*;
+        let mut resources = Resources { extensions, ..Resources::minimum(spec) };
+        if extensions.contains(Extension::ANDROID_extension_pack_es31a) {
+            resources[MaxFragmentImageUniforms] = resources[MaxComputeImageUniforms];
+            resources[MaxFragmentShaderStorageBlocks] = resources[MaxComputeShaderStorageBlocks];
+            resources[MaxFragmentAtomicCounters] = resources[MaxComputeAtomicCounters];
+            resources[MaxFragmentAtomicCounterBuffers] = resources[MaxComputeAtomicCounterBuffers];
+            // The pack's text leaves this limit alone, but its conformance tests use all of them beside an output.
+            resources[MaxCombinedShaderOutputResources] = resources[MaxFragmentImageUniforms] + 1;
+        }
+        resources
     }
 
     /// What ANGLE's `InitBuiltInResources` gives.

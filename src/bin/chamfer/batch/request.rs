@@ -110,10 +110,10 @@ fn configure([spec, output, extensions, resources, options]: [&str; 5]) -> Resul
     if !matches!(output, "" | "none") {
         config.target = Target::from_spelling(output).ok_or_else(|| format!("unknown output `{output}`"))?;
     }
-    let ordinary = std::mem::replace(&mut config.resources, Resources::minimum(spec));
-    UNLISTED_LIMITS.into_iter().for_each(|limit| config.resources[limit] = ordinary[limit]);
     let names: Vec<Cow<str>> = field("extensions", extensions)?;
-    config.resources.extensions = names.iter().filter_map(|name| Extension::from_spelling(name)).collect();
+    let offered = names.iter().filter_map(|name| Extension::from_spelling(name)).collect();
+    let ordinary = std::mem::replace(&mut config.resources, Resources::minimum_with(spec, offered));
+    UNLISTED_LIMITS.into_iter().for_each(|limit| config.resources[limit] = ordinary[limit]);
     for (name, amount) in field::<BTreeMap<Cow<str>, Amount>>("resources", resources)? {
         let mut set = |suffix: &str, value| {
             let resource = Resource::from_spelling(&(name.clone() + suffix))
