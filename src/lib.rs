@@ -29,6 +29,7 @@ pub mod lint;
 mod lower;
 mod naming;
 mod preprocess;
+pub mod project;
 pub mod reflect;
 mod shader;
 mod source;
@@ -42,7 +43,7 @@ pub use config::{
     ChoiceInfo, Config, FragmentSync, GlslVersion, NameHash, OptionInfo, Options, PixelLocalStorage, Slot, Target,
     VulkanChoices, VulkanVersion,
 };
-pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity, Style};
+pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity, Style, one_line};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
 pub use link::{ActiveBlock, Program};
 pub use preprocess::{Include, NamedText, Resolver, Surroundings, declared_version};

@@ -12,7 +12,7 @@ mod unavailable;
 
 pub use catalogue::Code;
 pub use log::info_log;
-pub use render::{Style, render};
+pub use render::{Drawing, Mark, Style, one_line, render};
 pub use report::{Diagnostics, Place, Report};
 pub use rule::{Rule, RulePage};
 pub use suggest::{closest, one_of};

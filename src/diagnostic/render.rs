@@ -1,13 +1,16 @@
 //! Diagnostics for a terminal, through codespan-reporting.
 
 use super::{Diagnostic, Severity};
-use crate::lang::Stage;
 use crate::source::{Location, SourceMap};
 use codespan_reporting::diagnostic as codespan;
 use codespan_reporting::files::{self, Error};
-use codespan_reporting::term::{self, termcolor::Buffer};
-use std::borrow::Cow;
+use codespan_reporting::term::termcolor::{Buffer, ColorSpec, WriteColor};
+use codespan_reporting::term::{self, DisplayStyle};
+use std::io::{self, Write};
 use std::ops::Range;
+
+/// A longer line, such as minified code has, is named but not shown.
+const LONGEST_SHOWN_LINE: usize = 1000;
 
 /// How rendered diagnostics look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,107 +21,170 @@ pub enum Style {
     Colored,
 }
 
-/// A file among those of a program's shaders.
-type FileId = (Stage, usize);
+/// One message, ready to be drawn.
+pub struct Drawing<'a> {
+    pub severity: Severity,
+    pub code: Option<&'a str>,
+    pub message: &'a str,
+    pub marks: Vec<Mark<'a>>,
+    pub notes: Vec<String>,
+}
+
+/// Some text to underline.
+pub struct Mark<'a> {
+    pub name: &'a str,
+    pub map: &'a SourceMap,
+    pub file: usize,
+    pub bytes: Range<usize>,
+    /// The primary mark has none.
+    pub message: Option<&'a str>,
+}
 
 pub fn render<'a>(
-    diagnostics: &[Diagnostic],
-    shaders: impl IntoIterator<Item = (&'a str, &'a SourceMap)>,
+    diagnostics: &'a [Diagnostic],
+    shaders: impl Iterator<Item = (&'a str, &'a SourceMap)> + Clone,
     style: Style,
 ) -> String {
-    let (files, config) = (Files::new(shaders), term::Config::default());
-    let mut buffer = if style == Style::Colored { Buffer::ansi() } else { Buffer::no_color() };
-    for diagnostic in diagnostics {
-        let mut converted = to_codespan(diagnostic);
-        converted.labels.retain(|label| files.shader(label.file_id).is_ok_and(|it| it.holds(label)));
-        term::emit_to_write_style(&mut buffer, &config, &files, &converted).expect("every label lies in a file");
-    }
-    String::from_utf8_lossy(buffer.as_slice()).into_owned()
-}
-
-fn to_codespan(diagnostic: &Diagnostic) -> codespan::Diagnostic<FileId> {
-    let severity = match diagnostic.severity {
-        Severity::Error => codespan::Severity::Error,
-        Severity::Warning => codespan::Severity::Warning,
+    let mark = |at: &Location, message| {
+        let (name, map) = shaders.clone().find(|(_, map)| map.stage == at.stage)?;
+        map.file_text(at.file)?.get(at.bytes.clone())?;
+        Some(Mark {
+            name: map.file_name(at.file).unwrap_or(name),
+            map,
+            file: at.file,
+            bytes: at.bytes.clone(),
+            message,
+        })
     };
-    let label = |style, at: &Location| codespan::Label::new(style, (at.stage, at.file), at.bytes.clone());
-    let primary = diagnostic.location.iter().map(|location| label(codespan::LabelStyle::Primary, location));
-    let secondary = (diagnostic.labels.iter())
-        .map(|it| label(codespan::LabelStyle::Secondary, &it.location).with_message(&it.message));
-    codespan::Diagnostic::new(severity)
-        .with_code(diagnostic.code.id())
-        .with_message(printable(&diagnostic.message))
-        .with_labels_iter(primary.chain(secondary))
-        .with_notes_iter(diagnostic.help.iter().map(|help| format!("help: {help}")))
+    let draw = |diagnostic: &'a Diagnostic| {
+        let primary = diagnostic.location.iter().map(|location| mark(location, None));
+        let secondary = diagnostic.labels.iter().map(|label| mark(&label.location, Some(&label.message)));
+        let drawing = Drawing {
+            severity: diagnostic.severity,
+            code: Some(diagnostic.code.id()),
+            message: &diagnostic.message,
+            marks: primary.chain(secondary).flatten().collect(),
+            notes: diagnostic.help.iter().map(|help| format!("help: {help}")).collect(),
+        };
+        drawing.draw(style)
+    };
+    diagnostics.iter().map(draw).collect()
 }
 
-/// The files of some shaders, each under the name that its caller gave it.
-struct Files<'a> {
-    shaders: Vec<ShaderFiles<'a>>,
-}
+impl Drawing<'_> {
+    pub fn draw(&self, style: Style) -> String {
+        let severity = match self.severity {
+            Severity::Error => codespan::Severity::Error,
+            Severity::Warning => codespan::Severity::Warning,
+        };
+        let mut diagnostic = codespan::Diagnostic::new(severity)
+            .with_message(one_line(self.message))
+            .with_labels_iter(self.marks.iter().map(|mark| self.label(mark)))
+            .with_notes(self.notes.clone());
+        diagnostic.code = self.code.map(str::to_owned);
+        let has_long_line = self.marks.iter().any(Mark::touches_long_line);
+        let display_style = if has_long_line { DisplayStyle::Medium } else { DisplayStyle::Rich };
+        let config = term::Config { display_style, ..term::Config::default() };
+        let mut output = Harmless(if style == Style::Colored { Buffer::ansi() } else { Buffer::no_color() });
+        term::emit_to_write_style(&mut output, &config, self, &diagnostic).expect("every mark lies in its file");
+        String::from_utf8_lossy(output.0.as_slice()).into_owned()
+    }
 
-struct ShaderFiles<'a> {
-    name: &'a str,
-    map: &'a SourceMap,
-    texts: Vec<Cow<'a, str>>,
-}
-
-impl ShaderFiles<'_> {
-    fn holds(&self, label: &codespan::Label<FileId>) -> bool {
-        self.texts[label.file_id.1].get(label.range.clone()).is_some()
+    /// A file's id is the position of the first mark in it.
+    fn label(&self, mark: &Mark) -> codespan::Label<usize> {
+        let is_in_same_file = |other: &Mark| std::ptr::eq(other.map, mark.map) && other.file == mark.file;
+        let file = self.marks.iter().position(is_in_same_file).unwrap_or_default();
+        match mark.message {
+            None => codespan::Label::primary(file, mark.bytes.clone()),
+            Some(message) => codespan::Label::secondary(file, mark.bytes.clone()).with_message(one_line(message)),
+        }
     }
 }
 
-impl<'a> Files<'a> {
-    fn new(shaders: impl IntoIterator<Item = (&'a str, &'a SourceMap)>) -> Files<'a> {
-        let texts = |map: &'a SourceMap| (0..map.file_count()).filter_map(|file| map.file_text(file)).map(printable);
-        let shaders = shaders.into_iter().map(|(name, map)| ShaderFiles { name, map, texts: texts(map).collect() });
-        Files { shaders: shaders.collect() }
+impl<'a> Mark<'a> {
+    fn text(&self) -> &'a str {
+        self.map.file_text(self.file).unwrap_or_default()
     }
 
-    fn shader(&self, (stage, file): FileId) -> Result<&ShaderFiles<'a>, Error> {
-        let found = self.shaders.iter().find(|shader| shader.map.stage == stage && file < shader.texts.len());
-        found.ok_or(Error::FileMissing)
+    fn line_index(&self, byte: usize) -> usize {
+        let starts = self.map.line_starts(self.file);
+        starts.partition_point(|&start| (start - starts[0]) as usize <= byte) - 1
     }
 
-    fn line_starts(&self, id: FileId) -> Result<&[u32], Error> {
-        Ok(self.shader(id)?.map.line_starts(id.1))
+    fn line_range(&self, line: usize) -> Range<usize> {
+        let starts = self.map.line_starts(self.file);
+        let start_of = |line: usize| starts.get(line).map_or(self.text().len(), |start| (start - starts[0]) as usize);
+        start_of(line)..start_of(line + 1)
+    }
+
+    fn touches_long_line(&self) -> bool {
+        let ends = [self.bytes.start, self.bytes.end];
+        ends.into_iter().any(|byte| self.line_range(self.line_index(byte)).len() > LONGEST_SHOWN_LINE)
     }
 }
 
-impl<'a> files::Files<'a> for Files<'_> {
-    type FileId = FileId;
-    type Name = Cow<'a, str>;
+impl<'a> files::Files<'a> for Drawing<'_> {
+    type FileId = usize;
+    type Name = String;
     type Source = &'a str;
 
-    fn name(&'a self, id: FileId) -> Result<Cow<'a, str>, Error> {
-        let shader = self.shader(id)?;
-        Ok(printable(shader.map.file_name(id.1).unwrap_or(shader.name)))
+    fn name(&'a self, id: usize) -> Result<String, Error> {
+        Ok(one_line(self.marks[id].name))
     }
 
-    fn source(&'a self, id: FileId) -> Result<&'a str, Error> {
-        Ok(&self.shader(id)?.texts[id.1])
+    fn source(&'a self, id: usize) -> Result<&'a str, Error> {
+        Ok(self.marks[id].text())
     }
 
-    fn line_index(&'a self, id: FileId, byte: usize) -> Result<usize, Error> {
-        let starts = self.line_starts(id)?;
-        Ok(starts.partition_point(|&start| (start - starts[0]) as usize <= byte) - 1)
+    fn line_index(&'a self, id: usize, byte: usize) -> Result<usize, Error> {
+        Ok(self.marks[id].line_index(byte))
     }
 
-    fn line_range(&'a self, id: FileId, line: usize) -> Result<Range<usize>, Error> {
-        let starts = self.line_starts(id)?;
-        let start_of = |line: usize| starts.get(line).map(|start| (start - starts[0]) as usize);
-        let start = start_of(line).ok_or(Error::LineTooLarge { given: line, max: starts.len() - 1 })?;
-        Ok(start..start_of(line + 1).unwrap_or(self.source(id)?.len()))
+    fn line_range(&'a self, id: usize, line: usize) -> Result<Range<usize>, Error> {
+        Ok(self.marks[id].line_range(line))
     }
 }
 
-/// Replaces what would steer a terminal, byte for byte, so that offsets stay right.
-fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |character: char| character.is_control() && !matches!(character, '\t' | '\n' | '\r');
-    if !text.contains(steers) {
-        return Cow::Borrowed(text);
+/// Lets colours through, but none that come as text.
+struct Harmless(Buffer);
+
+impl Write for Harmless {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let text = String::from_utf8_lossy(bytes);
+        self.0.write_all(text.replace(|character| character != '\n' && steers(character), "\u{FFFD}").as_bytes())?;
+        Ok(bytes.len())
     }
-    let stand_in = |character: char| if character.is_ascii() { '?' } else { '¿' };
-    text.chars().map(|character| if steers(character) { stand_in(character) } else { character }).collect()
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl WriteColor for Harmless {
+    fn supports_color(&self) -> bool {
+        self.0.supports_color()
+    }
+
+    fn set_color(&mut self, spec: &ColorSpec) -> io::Result<()> {
+        self.0.set_color(spec)
+    }
+
+    fn reset(&mut self) -> io::Result<()> {
+        self.0.reset()
+    }
+}
+
+/// `text` as one line of a terminal: a line end, or anything else that would steer the terminal, is replaced.
+///
+/// ```
+/// assert_eq!(chamfer::one_line("a\x1b[2J\n.frag"), "a\u{FFFD}[2J\u{FFFD}.frag");
+/// ```
+pub fn one_line(text: &str) -> String {
+    text.replace(steers, "\u{FFFD}")
+}
+
+/// Control characters, and those that change the direction of the text after them.
+fn steers(character: char) -> bool {
+    character.is_control() && character != '\t'
+        || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }

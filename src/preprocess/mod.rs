@@ -19,6 +19,7 @@ mod vet;
 
 pub use extension::ExtensionState;
 pub use include::WrittenPath;
+pub use reader::raw_tokens;
 pub use surroundings::{Include, NamedText, Resolver, Surroundings};
 pub use version::declared_version;
 

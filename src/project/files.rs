@@ -1,0 +1,134 @@
+//! Where a project's text comes from, and places in it.
+
+use crate::diagnostic::Mark;
+use crate::source::{SourceMap, TextRange};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::{fmt, io};
+
+/// The way to a project's files. A map from paths to texts is one.
+pub trait Files: Sync {
+    /// The text of a file, without a byte order mark.
+    ///
+    /// # Errors
+    ///
+    /// [`io::ErrorKind::NotFound`] makes a search go on to the next place. Any other error is reported.
+    fn read(&self, path: &Path) -> io::Result<String>;
+
+    /// The paths of the files in a folder, among which a shader's other stages are sought.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+}
+
+impl Files for BTreeMap<PathBuf, String> {
+    fn read(&self, path: &Path) -> io::Result<String> {
+        self.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.keys().filter(|path| path.parent() == Some(folder)).cloned().collect()
+    }
+}
+
+/// A path without `.` and `..`, as far as its spelling allows.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match (component, normal.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(normal.pop()),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+/// A file as it was read.
+pub struct SourceFile {
+    path: PathBuf,
+    text: Arc<str>,
+    is_generated: bool,
+    /// Made only once someone asks for a line.
+    map: OnceLock<SourceMap>,
+}
+
+impl SourceFile {
+    pub(super) fn new(path: &Path, text: &str) -> Arc<SourceFile> {
+        Arc::new(SourceFile { path: path.to_owned(), text: text.into(), is_generated: false, map: OnceLock::new() })
+    }
+
+    pub(super) fn generated(name: &str, text: Arc<str>) -> Arc<SourceFile> {
+        Arc::new(SourceFile { path: name.into(), text, is_generated: true, map: OnceLock::new() })
+    }
+
+    /// Where it lies.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What it holds.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it is a built-in prelude or the list of defines. Its path is then only a name, such as `<three>`.
+    pub fn is_generated(&self) -> bool {
+        self.is_generated
+    }
+
+    pub(super) fn shared_text(&self) -> Arc<str> {
+        self.text.clone()
+    }
+
+    pub(super) fn place(self: &Arc<Self>, bytes: Range<usize>) -> Place {
+        let start = self.map().locate(TextRange::new(bytes.start, bytes.end));
+        let end = self.map().locate(TextRange::new(bytes.end, bytes.end));
+        let (line, column, end_line, end_column) = (start.line, start.column, end.line, end.column);
+        Place { file: self.clone(), bytes: start.bytes, line, column, end_line, end_column }
+    }
+
+    fn map(&self) -> &SourceMap {
+        self.map.get_or_init(|| {
+            let mut map = SourceMap::default();
+            map.add_string(&self.text);
+            map
+        })
+    }
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.path.fmt(formatter)
+    }
+}
+
+/// Some text in a file. For a shader inside a script or a page, that is the script or the page.
+///
+/// Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Place {
+    /// The file.
+    pub file: Arc<SourceFile>,
+    /// The bytes of its text.
+    pub bytes: Range<usize>,
+    /// The line of the first character.
+    pub line: usize,
+    /// The column of the first character.
+    pub column: usize,
+    /// The line of the character after the last.
+    pub end_line: usize,
+    /// The column of the character after the last.
+    pub end_column: usize,
+}
+
+impl Place {
+    pub(super) fn mark<'a>(&'a self, name: &'a str, message: Option<&'a str>) -> Mark<'a> {
+        Mark { name, map: self.file.map(), file: 0, bytes: self.bytes.clone(), message }
+    }
+}

@@ -1,0 +1,218 @@
+//! A unit with all that a compiler needs to read it, and the way back from the compiler's locations to files.
+
+use super::Project;
+use super::files::{Place, SourceFile};
+use super::finding::{Edit, Finding, Problem};
+use super::includes::Search;
+use super::prelude::{Engine, Preamble, Subject, unroll_first_turn};
+use super::settings::{Prelude, Settings};
+use super::unit::Unit;
+use crate::compiler::Compiler;
+use crate::config::Config;
+use crate::diagnostic::Diagnostic;
+use crate::lang::{Stage, Version};
+use crate::lint;
+use crate::preprocess::{Include, NamedText, Surroundings, declared_version};
+use crate::shader::Shader;
+use crate::source::Location;
+use hashbrown::HashMap;
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::sync::Arc;
+
+/// A [`Unit`], ready for a compiler. It comes from [`Project::prepare`].
+#[non_exhaustive]
+pub struct Input<'a> {
+    /// What is compiled.
+    pub unit: Arc<Unit>,
+    /// The stage that it is compiled as.
+    pub stage: Stage,
+    /// What [`compile`](Self::compile) gives the compiler. Change it to choose a target and its options.
+    pub config: Config,
+    /// The levels of the lint rules.
+    pub lints: lint::Settings,
+    /// Whether it will be translated. A check may stand in for what an engine would do to the text, but then none must.
+    pub is_for_output: bool,
+    pub(super) version: Version,
+    pub(super) engine: Engine,
+    project: &'a Project<'a>,
+    settings: Cow<'a, Settings>,
+    preamble: Preamble,
+    /// By the name that the compiler knows each by.
+    included: RefCell<HashMap<String, Arc<Unit>>>,
+}
+
+impl<'a> Project<'a> {
+    /// Makes the stages of one program, or one shader, ready for a compiler: in a variant of
+    /// [`variants`](Self::variants), or in none. A chunk gets the likeliest stage.
+    ///
+    /// # Errors
+    ///
+    /// If a stage cannot be told, or a prelude or `chamfer.toml` cannot be read.
+    pub fn prepare(&'a self, units: &[Arc<Unit>], variant: Option<&str>) -> Result<Vec<Input<'a>>, Box<Problem>> {
+        let mut found = Vec::with_capacity(units.len());
+        for unit in units {
+            let settings = self.settings_for(unit.path())?;
+            let stage = self.role_of(unit, &settings).stage_or_problem(unit)?;
+            found.push((unit, stage, self.engine_of(Subject { unit, stage, settings: &settings }), settings));
+        }
+        // A material is raw or not as a whole, and its vertex shader shows which.
+        let telling =
+            found.iter().filter(|(.., engine, _)| *engine != Engine::None).min_by_key(|(_, stage, ..)| *stage);
+        let shared = telling.map_or(Engine::None, |(.., engine, _)| *engine);
+        let inputs = found.into_iter().map(|(unit, stage, own, settings)| {
+            let follows = settings.preludes.is_none() && declared_version(unit.text()).is_none();
+            let engine = if follows && ![own, shared].contains(&Engine::Shadertoy) { shared } else { own };
+            self.input(unit, stage, engine, settings, variant)
+        });
+        inputs.collect()
+    }
+
+    /// The names of the variants that some units have.
+    ///
+    /// # Errors
+    ///
+    /// If `chamfer.toml` cannot be read.
+    pub fn variants(&self, units: &[Arc<Unit>]) -> Result<Vec<String>, Box<Problem>> {
+        let mut names = Vec::new();
+        for unit in units {
+            for variant in self.settings_for(unit.path())?.variants.iter().flatten() {
+                if !names.contains(&variant.name) {
+                    names.push(variant.name.clone());
+                }
+            }
+        }
+        Ok(names)
+    }
+
+    pub(super) fn input(
+        &'a self,
+        unit: &Arc<Unit>,
+        stage: Stage,
+        engine: Engine,
+        settings: Cow<'a, Settings>,
+        variant: Option<&str>,
+    ) -> Result<Input<'a>, Box<Problem>> {
+        let preamble = self.preamble(Subject { unit, stage, settings: &settings }, engine, variant)?;
+        let version = declared_version(unit.text()).or(settings.version).or(preamble.version).unwrap_or_default();
+        let config = settings.config(version).map_err(|message| Problem::new(unit.path(), message))?;
+        let (unit, lints, included) = (unit.clone(), settings.lints(), RefCell::default());
+        let (project, is_for_output) = (self, false);
+        Ok(Input { unit, stage, config, lints, is_for_output, version, engine, project, settings, preamble, included })
+    }
+}
+
+impl Input<'_> {
+    /// Gives `compiler` this input's [`config`](Self::config), and calls one of its `…_in` methods, such as
+    /// [`Compiler::check_in`].
+    pub fn compile<T>(
+        &self,
+        compiler: &mut Compiler,
+        run: impl FnOnce(&mut Compiler, Stage, &str, &Surroundings) -> T,
+    ) -> T {
+        compiler.config_mut().clone_from(&self.config);
+        let (name, resolver) = (self.unit.path().to_string_lossy(), |include: &Include| self.resolve(include));
+        let surroundings = Surroundings {
+            name: &name,
+            version: self.version,
+            preludes: &self.preamble.texts,
+            hoists_extensions: true,
+            resolver: Some(&resolver),
+            includes_freely: true,
+        };
+        run(compiler, self.stage, &self.text_of(&self.unit), &surroundings)
+    }
+
+    /// Where a location in `shader`, which came from [`compile`](Self::compile), lies in the files.
+    pub fn place(&self, shader: &Shader, location: &Location) -> Place {
+        let Some(name) = shader.file_name(location.file) else { return self.unit.place(location.bytes.clone()) };
+        match self.unit_named(name) {
+            Some(unit) => unit.place(location.bytes.clone()),
+            None => {
+                let text = shader.file_text(location.file).unwrap_or_default();
+                SourceFile::generated(name, text.into()).place(location.bytes.clone())
+            }
+        }
+    }
+
+    /// The preludes and the included files that its compiles have read.
+    pub fn dependencies(&self) -> Vec<Arc<Unit>> {
+        let preludes = self.prelude_files().filter_map(|path| self.project.included_unit(path).ok()?);
+        let mut units: Vec<_> = preludes.chain(self.included.borrow().values().cloned()).collect();
+        units.sort_by(|first, second| first.path().cmp(second.path()));
+        units
+    }
+
+    fn prelude_files(&self) -> impl Iterator<Item = &std::path::PathBuf> {
+        self.settings.preludes.iter().flatten().filter_map(|prelude| match prelude {
+            Prelude::File(path) => Some(path),
+            _ => None,
+        })
+    }
+
+    fn unit_named(&self, name: &str) -> Option<Arc<Unit>> {
+        let included = self.included.borrow().get(name).cloned();
+        let prelude = || self.prelude_files().find(|path| path.to_string_lossy() == name);
+        included.or_else(|| self.project.included_unit(prelude()?).ok()?)
+    }
+
+    fn resolve(&self, include: &Include) -> Result<NamedText, String> {
+        let includer = self.unit_named(include.includer);
+        let unit = self.project.find_include(Search {
+            path: include.path,
+            is_bracketed: include.is_bracketed,
+            includer: includer.as_ref().unwrap_or(&self.unit).path(),
+            shader: self.unit.path(),
+            settings: &self.settings,
+        })?;
+        let mut file = NamedText::new(unit.path().to_string_lossy(), self.text_of(&unit));
+        file.is_foreign = unit.path().iter().any(|folder| folder == "node_modules");
+        self.included.borrow_mut().insert(file.name.clone(), unit);
+        Ok(file)
+    }
+
+    fn text_of(&self, unit: &Unit) -> Arc<str> {
+        let is_three = matches!(self.engine, Engine::Three | Engine::RawThree)
+            || self.settings.preludes.iter().flatten().any(|prelude| *prelude == Prelude::Three);
+        let unrolled = (is_three && !self.is_for_output).then(|| unroll_first_turn(unit.text())).flatten();
+        unrolled.map_or_else(|| unit.shared_text(), Arc::from)
+    }
+}
+
+/// Places diagnostics in the files. `compiled` are the shaders that they are about, each with the input that it came
+/// from. A diagnostic that has no location goes to the start of the first.
+pub fn findings(compiled: &[(&Input, &Shader)], diagnostics: &[Diagnostic]) -> Vec<Finding> {
+    let Some(&first) = compiled.first() else { return Vec::new() };
+    let owner = |at: &Location| compiled.iter().copied().find(|(input, _)| input.stage == at.stage).unwrap_or(first);
+    let place = |at: &Location| owner(at).0.place(owner(at).1, at);
+    let convert = |diagnostic: &Diagnostic| {
+        let location = diagnostic.location.as_ref();
+        let (input, shader) = location.map_or(first, owner);
+        let mut labels: Vec<_> = diagnostic.labels.iter().map(|it| (place(&it.location), it.message.clone())).collect();
+        let mut primary = location.map_or_else(|| input.unit.place(0..0), place);
+        if primary.file.is_generated() {
+            let written = labels.iter().map(|(place, _)| place).find(|place| !place.file.is_generated());
+            let written = written.cloned().unwrap_or_else(|| input.unit.place(0..0));
+            labels.push((std::mem::replace(&mut primary, written), "this is put before the shader".to_owned()));
+        }
+        let first_directive = location.and_then(|at| shader.included_at(at.file));
+        let directives = std::iter::successors(first_directive, |at| shader.included_at(at.file));
+        let fix = diagnostic.fix.as_ref().filter(|fix| !owner(&fix.location).1.is_foreign(fix.location.file));
+        Finding {
+            code: diagnostic.code,
+            severity: diagnostic.severity,
+            message: diagnostic.message.clone(),
+            place: primary,
+            labels,
+            help: diagnostic.help.clone(),
+            fix: fix.map(|it| Edit {
+                place: place(&it.location),
+                replacement: it.replacement.clone(),
+                is_certain: it.is_certain,
+            }),
+            included_from: directives.map(|at| place(&at)).filter(|place| !place.file.is_generated()).collect(),
+            variants: Vec::new(),
+        }
+    };
+    diagnostics.iter().map(convert).collect()
+}

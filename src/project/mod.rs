@@ -1,0 +1,78 @@
+//! Shaders as authors keep them: in files and in scripts, with includes, preludes, programs and a `chamfer.toml`.
+//!
+//! A [`Project`] gets its files through [`Files`], so they may lie on a disk, in an editor or in a map.
+//!
+//! ```
+//! use chamfer::project::{Project, Settings};
+//! use chamfer::{Compiler, Spec};
+//! use std::collections::BTreeMap;
+//! use std::path::PathBuf;
+//!
+//! let files = BTreeMap::from([
+//!     (PathBuf::from("/game/dot.vert"), "#include \"size.glsl\"\nvoid main() { gl_PointSize = SIZE; }".to_owned()),
+//!     (PathBuf::from("/game/size.glsl"), "\nconst float SIZE = 4;".to_owned()),
+//! ]);
+//! let project = Project::new(&files, Settings::default());
+//! let report = project.check(&["/game/dot.vert".into()], &mut Compiler::new(Spec::WebGl));
+//! let place = &report.findings[0].place;
+//! assert_eq!((place.file.path().to_str(), place.line, place.column), (Some("/game/size.glsl"), 2, 20));
+//! ```
+//!
+//! [`Project::check`] does everything. Its steps are public too: [`Project::units`] finds the shaders in a file,
+//! [`Project::plan`] groups them into programs, [`Project::prepare`] makes each an [`Input`] for a compiler, and
+//! [`findings`] carries diagnostics back to the files.
+//
+// It may depend on the whole compiler, and nothing in the library depends on it.
+
+mod check;
+mod chunk;
+mod embedded;
+mod files;
+mod finding;
+mod includes;
+mod input;
+#[cfg(feature = "toml")]
+mod manifest;
+mod names;
+mod plan;
+mod prelude;
+mod settings;
+mod store;
+mod survey;
+mod unit;
+mod workers;
+
+pub use check::Report;
+pub use files::{Files, Place, SourceFile, normalize};
+pub use finding::{Edit, Finding, Problem};
+pub use input::{Input, findings};
+pub use names::{MANIFEST_NAME, may_hold_shaders};
+pub use plan::{Pairing, Plan, Skipped};
+pub use settings::{Define, Prelude, Profile, Settings, Variant};
+pub use unit::Unit;
+pub use workers::Workers;
+
+use store::Store;
+
+/// A view of some files at one moment. It reads each at most once, so make a new one when they change.
+///
+/// Paths are told apart as they are spelled. Give absolute ones, after [`normalize`].
+pub struct Project<'a> {
+    store: Store<'a>,
+    /// The caller's, which outrank those of `chamfer.toml`.
+    settings: Settings,
+    pairing: Pairing,
+}
+
+impl<'a> Project<'a> {
+    /// A project of these files. `settings` outrank those of any `chamfer.toml`, which is read only with the feature
+    /// `toml`.
+    pub fn new(files: &'a dyn Files, settings: Settings) -> Project<'a> {
+        Project { store: Store::new(files), settings, pairing: Pairing::default() }
+    }
+
+    /// Chooses how shaders are grouped into programs.
+    pub fn with_pairing(self, pairing: Pairing) -> Project<'a> {
+        Project { pairing, ..self }
+    }
+}

@@ -1,0 +1,107 @@
+//! What the name of a file or a variable says: the language, the stage, and the stem that a program's stages share.
+
+use crate::lang::Stage;
+use std::path::Path;
+
+/// The name of the file that holds a project's settings.
+pub const MANIFEST_NAME: &str = "chamfer.toml";
+
+const STAGE_EXTENSIONS: &[(Stage, &[&str])] = &[
+    (Stage::Vertex, &["vert", "vs", "vsh", "glslv", "vshader"]),
+    (Stage::Fragment, &["frag", "fs", "fsh", "glslf", "fshader"]),
+    (Stage::Compute, &["comp", "csh"]),
+    (Stage::Geometry, &["geom", "gsh"]),
+    (Stage::TessControl, &["tesc"]),
+    (Stage::TessEvaluation, &["tese"]),
+];
+/// These name a stage too, but not as an extension.
+const STAGE_WORDS: &[(Stage, &[&str])] = &[
+    (Stage::Vertex, &["vertex"]),
+    (Stage::Fragment, &["fragment"]),
+    (Stage::Compute, &["compute", "cs"]),
+    (Stage::Geometry, &["geometry", "gs"]),
+    (Stage::TessControl, &["tcs"]),
+    (Stage::TessEvaluation, &["tes"]),
+];
+const GLSL_EXTENSIONS: &[&str] = &["glsl", "essl"];
+const SCRIPT_EXTENSIONS: &[&str] = &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"];
+const PAGE_EXTENSIONS: &[&str] = &["html", "htm", "vue", "svelte"];
+const FILLER_WORDS: &[&str] = &["shader", "source", "src", "code", "glsl", "essl"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Glsl,
+    Script,
+    Page,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Option<Language> {
+        let extension = path.extension()?.to_str()?;
+        match extension {
+            _ if is_among(extension, GLSL_EXTENSIONS) || find(extension, STAGE_EXTENSIONS).is_some() => {
+                Some(Self::Glsl)
+            }
+            _ if is_among(extension, SCRIPT_EXTENSIONS) => Some(Self::Script),
+            _ => is_among(extension, PAGE_EXTENSIONS).then_some(Self::Page),
+        }
+    }
+}
+
+/// Whether a search of a folder should take this file: a shader, a script or a page, by its extension.
+pub fn may_hold_shaders(path: &Path) -> bool {
+    Language::of(path).is_some()
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Naming {
+    /// The stage that the name states, as in `sky.vert` or `sky_vertex.glsl`.
+    pub stated: Option<Stage>,
+    /// A stage that it only mentions, as in `vertex_colors.glsl`. The contents outrank it.
+    pub mentioned: Option<Stage>,
+    pub stem: String,
+}
+
+impl Naming {
+    pub fn of_file(path: &Path) -> Naming {
+        let by_extension = path.extension().and_then(|extension| find(extension.to_str()?, STAGE_EXTENSIONS));
+        Naming::new(&path.file_stem().unwrap_or_default().to_string_lossy(), by_extension)
+    }
+
+    /// `known` is the stage that something other than the name states.
+    pub fn new(name: &str, known: Option<Stage>) -> Naming {
+        let mut words = words_of(name);
+        words.retain(|word| !is_among(word, FILLER_WORDS));
+        let stage_of = |word: &str| find(word, STAGE_EXTENSIONS).or_else(|| find(word, STAGE_WORDS));
+        let position = words.iter().rposition(|word| stage_of(word).is_some_and(|it| known.is_none_or(|k| k == it)));
+        let word = position.map(|position| words.remove(position));
+        let mentioned = word.and_then(stage_of);
+        // WebGL has no other stages, so there a `compute.glsl` is a fragment shader.
+        let is_plain = matches!(mentioned, Some(Stage::Vertex | Stage::Fragment))
+            || word.is_some_and(|word| find(word, STAGE_EXTENSIONS).is_some());
+        let stated = known.or(mentioned.filter(|_| is_plain && position == Some(words.len())));
+        Naming { stated, mentioned, stem: words.join("_").to_lowercase() }
+    }
+}
+
+/// Splits at punctuation, and at each hump of `camelCase`.
+fn words_of(name: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for mut rest in name.split(|character: char| !character.is_alphanumeric()).filter(|part| !part.is_empty()) {
+        let is_hump = |pair: &[u8]| !pair[0].is_ascii_uppercase() && pair[1].is_ascii_uppercase();
+        while let Some(end) = rest.as_bytes().windows(2).position(is_hump) {
+            words.push(&rest[..=end]);
+            rest = &rest[end + 1..];
+        }
+        words.push(rest);
+    }
+    words
+}
+
+fn find(word: &str, table: &[(Stage, &[&str])]) -> Option<Stage> {
+    table.iter().find(|(_, words)| is_among(word, words)).map(|(stage, _)| *stage)
+}
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|other| other.eq_ignore_ascii_case(word))
+}

@@ -1,0 +1,120 @@
+//! What is read before a shader: its defines, an engine's declarations, and the user's own files.
+
+mod shadertoy;
+mod three;
+
+pub use three::unroll_first_turn;
+
+use super::Project;
+use super::finding::Problem;
+use super::settings::{Define, Prelude, Settings};
+use super::unit::Unit;
+use crate::lang::{Stage, Version};
+use crate::preprocess::{NamedText, declared_version};
+use std::path::Path;
+use std::sync::Arc;
+
+/// The engine that a shader is taken to be for, if its settings name no preludes.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Engine {
+    None,
+    /// three.js's `RawShaderMaterial`, which adds only a `#version`, and that on request.
+    RawThree,
+    Three,
+    Shadertoy,
+}
+
+#[derive(Default)]
+pub struct Preamble {
+    pub texts: Vec<NamedText>,
+    /// The version that the preludes are written in.
+    pub version: Option<Version>,
+}
+
+/// The shader that a preamble is for.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub unit: &'a Arc<Unit>,
+    pub stage: Stage,
+    pub settings: &'a Settings,
+}
+
+impl Project<'_> {
+    pub(super) fn engine_of(&self, subject: Subject) -> Engine {
+        let Subject { unit, stage, settings } = subject;
+        if settings.preludes.is_some() {
+            return Engine::None;
+        }
+        let has = |test: fn(&Unit) -> bool| test(unit) || self.reach(unit, settings).0.iter().any(|it| test(it));
+        if stage == Stage::Fragment && !has(Unit::has_main) && has(Unit::has_main_image) {
+            return Engine::Shadertoy;
+        }
+        self.three_material(subject)
+    }
+
+    pub(super) fn preamble(
+        &self,
+        subject: Subject,
+        engine: Engine,
+        variant: Option<&str>,
+    ) -> Result<Preamble, Box<Problem>> {
+        let Subject { unit, stage, settings } = subject;
+        let mut preamble = Preamble::default();
+        let defines = settings.final_defines(variant);
+        let directives = |undefines: bool| -> String {
+            defines.iter().rev().filter(|it| it.is_undefine() == undefines).copied().map(Define::directive).collect()
+        };
+        preamble.add("<defines>", directives(false));
+        let chosen = match engine {
+            Engine::Shadertoy => &[Prelude::Shadertoy],
+            Engine::Three => &[Prelude::Three],
+            _ => settings.preludes.as_deref().unwrap_or_default(),
+        };
+        for prelude in chosen {
+            let reach = || self.reach(unit, settings);
+            match prelude {
+                Prelude::Shadertoy => preamble.add_essl3("<shadertoy>", shadertoy::prelude(&reach())),
+                Prelude::Three => {
+                    let has_colors = self.is_three_chunk(unit.path(), three::COLOR_CHUNK);
+                    preamble.add_essl3("<three>", three::prelude(stage, &reach().surveys(), has_colors));
+                }
+                Prelude::File(path) => self.add_prelude_file(path, &mut preamble)?,
+            }
+        }
+        if engine == Engine::RawThree && three::is_essl3(&self.reach(unit, settings).surveys()) {
+            preamble.version = Some(Version::Es300);
+        }
+        // Last, so that they reach what a prelude defines.
+        preamble.add("<undefines>", directives(true));
+        Ok(preamble)
+    }
+
+    fn add_prelude_file(&self, path: &Path, preamble: &mut Preamble) -> Result<(), Box<Problem>> {
+        let unit = self.included_unit(path).and_then(|unit| unit.ok_or_else(|| "there is no such file".to_owned()));
+        let unit = unit.map_err(|reason| Problem::new(path, format!("cannot read the prelude: {reason}")))?;
+        let mut text = unit.text().to_owned();
+        if let Some(version) = declared_version(&text) {
+            preamble.version = Some(version);
+            let hash = crate::preprocess::raw_tokens(&text)
+                .map(|(_, range)| range.start)
+                .find(|&at| text[at..].starts_with('#'));
+            // The `#` and the character after it, which is ASCII, become `//`: every offset stays.
+            hash.into_iter().for_each(|hash| text.replace_range(hash..hash + 2, "//"));
+        }
+        preamble.add(&path.to_string_lossy(), text);
+        Ok(())
+    }
+}
+
+impl Preamble {
+    fn add(&mut self, name: &str, text: String) {
+        if !text.is_empty() {
+            self.texts.push(NamedText::new(name, text));
+        }
+    }
+
+    fn add_essl3(&mut self, name: &str, text: String) {
+        self.version = Some(Version::Es300);
+        self.add(name, text);
+    }
+}

@@ -1,0 +1,102 @@
+//! The files that a project has read, so that it reads none twice.
+
+use super::files::{Files, SourceFile};
+use super::finding::Problem;
+#[cfg(feature = "toml")]
+use super::manifest::Manifest;
+use super::unit::Unit;
+use hashbrown::HashMap;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// Offsets are 32 bits wide.
+const LONGEST_FILE: usize = 1 << 30;
+
+pub type Units = Arc<[Arc<Unit>]>;
+
+pub struct Store<'a> {
+    files: &'a dyn Files,
+    units: Memo<Result<Option<Units>, Box<Problem>>>,
+    #[cfg(feature = "toml")]
+    manifests: Memo<Result<Option<Arc<Manifest>>, Box<Problem>>>,
+    threes: Memo<Option<PathBuf>>,
+    /// What [`prelude`](super::prelude) has found out about a folder.
+    pub has_three_vertex_shader: Memo<bool>,
+}
+
+impl<'a> Store<'a> {
+    pub fn new(files: &'a dyn Files) -> Store<'a> {
+        Store {
+            files,
+            units: Memo::new(),
+            #[cfg(feature = "toml")]
+            manifests: Memo::new(),
+            threes: Memo::new(),
+            has_three_vertex_shader: Memo::new(),
+        }
+    }
+
+    pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths = self.files.list(folder);
+        paths.sort();
+        paths
+    }
+
+    /// `None` if there is no such file.
+    pub fn units(&self, path: &Path) -> Result<Option<Units>, Box<Problem>> {
+        self.units.get(path, || Ok(self.read(path)?.map(|file| Unit::all_in(&file).into())))
+    }
+
+    /// The nearest `chamfer.toml` in or above a folder.
+    #[cfg(feature = "toml")]
+    pub fn manifest(&self, folder: &Path) -> Result<Option<Arc<Manifest>>, Box<Problem>> {
+        self.manifests.get(folder, || {
+            for folder in folder.ancestors() {
+                if let Some(file) = self.read(&folder.join(super::names::MANIFEST_NAME))? {
+                    return Ok(Some(Arc::new(Manifest::parse(&file)?)));
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// The folder of the package `three`, as node would find it from `folder`.
+    pub fn three(&self, folder: &Path) -> Option<PathBuf> {
+        self.threes.get(folder, || {
+            let mut packages = folder.ancestors().map(|folder| folder.join("node_modules").join("three"));
+            packages.find(|package| self.files.read(&package.join("package.json")).is_ok())
+        })
+    }
+
+    fn read(&self, path: &Path) -> Result<Option<Arc<SourceFile>>, Box<Problem>> {
+        use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        match self.files.read(path) {
+            Ok(text) if text.len() > LONGEST_FILE => {
+                Err(Problem::new(path, format!("longer than {LONGEST_FILE} bytes")))
+            }
+            Ok(text) => Ok(Some(SourceFile::new(path, &text))),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => Ok(None),
+            Err(error) => Err(Problem::new(path, error.to_string())),
+        }
+    }
+}
+
+/// A value for each path. Two threads may both work one out, but both then get the first one's.
+pub struct Memo<T>(Mutex<HashMap<OsString, T>>);
+
+impl<T: Clone> Memo<T> {
+    fn new() -> Memo<T> {
+        Memo(Mutex::default())
+    }
+
+    pub fn get(&self, path: &Path, work_out: impl FnOnce() -> T) -> T {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().get(path.as_os_str()).cloned();
+        known.unwrap_or_else(|| {
+            let value = work_out();
+            lock().entry(path.into()).or_insert(value).clone()
+        })
+    }
+}
