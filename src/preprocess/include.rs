@@ -80,6 +80,7 @@ impl<'a> Preprocessor<'a> {
                 self.buffers.macros.define(name, MacroKind::Number(1));
             }
         }
+        self.source.map.name.push_str(surroundings.name);
         self.directives.version = surroundings.version;
         if !surroundings.preludes.is_empty() {
             self.read_leading_version();

@@ -112,6 +112,9 @@ impl Project<'_> {
         }
         merge_repeats(&mut outcome.findings);
         outcome.findings.iter_mut().filter(|it| it.variants.len() == names.len()).for_each(|it| it.variants.clear());
+        // What mends one variant may break another.
+        let partial = outcome.findings.iter_mut().filter(|finding| !finding.variants.is_empty());
+        partial.flat_map(|finding| &mut finding.fix).for_each(|fix| fix.is_certain = false);
         Ok(outcome)
     }
 

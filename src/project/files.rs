@@ -48,6 +48,12 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
+/// What a file is called from the folder of `shader`, on any system.
+pub(super) fn relative_name(path: &Path, shader: &Path) -> String {
+    let relative = pathdiff::diff_paths(path, folder_of(shader)).unwrap_or_else(|| path.to_owned());
+    relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// A file as it was read.
 pub struct SourceFile {
     path: PathBuf,

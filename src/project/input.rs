@@ -1,7 +1,7 @@
 //! A unit with all that a compiler needs to read it, and the way back from the compiler's locations to files.
 
 use super::Project;
-use super::files::{Place, SourceFile};
+use super::files::{Place, SourceFile, relative_name};
 use super::finding::{Edit, Finding, Problem};
 use super::includes::Search;
 use super::prelude::{Engine, Preamble, Subject, unroll_first_turn};
@@ -111,7 +111,7 @@ impl Input<'_> {
         run: impl FnOnce(&mut Compiler, Stage, &str, &Surroundings) -> T,
     ) -> T {
         compiler.config_mut().clone_from(&self.config);
-        let (name, resolver) = (self.unit.path().to_string_lossy(), |include: &Include| self.resolve(include));
+        let (name, resolver) = (self.name_of(&self.unit), |include: &Include| self.resolve(include));
         let surroundings = Surroundings {
             name: &name,
             version: self.version,
@@ -152,7 +152,7 @@ impl Input<'_> {
 
     fn unit_named(&self, name: &str) -> Option<Arc<Unit>> {
         let included = self.included.borrow().get(name).cloned();
-        let prelude = || self.prelude_files().find(|path| path.to_string_lossy() == name);
+        let prelude = || self.prelude_files().find(|path| relative_name(path, self.unit.path()) == name);
         included.or_else(|| self.project.included_unit(prelude()?).ok()?)
     }
 
@@ -165,10 +165,18 @@ impl Input<'_> {
             shader: self.unit.path(),
             settings: &self.settings,
         })?;
-        let mut file = NamedText::new(unit.path().to_string_lossy(), self.text_of(&unit));
+        let mut file = NamedText::new(self.name_of(&unit), self.text_of(&unit));
         file.is_foreign = unit.path().iter().any(|folder| folder == "node_modules");
         self.included.borrow_mut().insert(file.name.clone(), unit);
         Ok(file)
+    }
+
+    /// Output may hold these names, and must not depend on where the project lies.
+    fn name_of(&self, unit: &Unit) -> String {
+        match self.is_for_output {
+            true => relative_name(unit.path(), self.unit.path()),
+            false => unit.path().to_string_lossy().into_owned(),
+        }
     }
 
     fn text_of(&self, unit: &Unit) -> Arc<str> {

@@ -42,7 +42,7 @@ pub struct Plan {
     /// Why some files are left out.
     pub problems: Vec<Problem>,
     /// The units with a `main` whose stage cannot be told.
-    pub(super) stageless: Vec<Arc<Unit>>,
+    pub stageless: Vec<Arc<Unit>>,
 }
 
 /// How many units could not be checked, by reason.

@@ -86,6 +86,8 @@ struct LineDirective {
 #[derive(Default)]
 pub struct SourceMap {
     pub stage: Stage,
+    /// What the caller calls the shader's own text, if anything.
+    pub name: String,
     buffer: String,
     files: Vec<File>,
     pieces: Vec<Piece>,
@@ -93,7 +95,7 @@ pub struct SourceMap {
     line_directives: Vec<LineDirective>,
 }
 
-reusable!(SourceMap { storage: buffer, files, pieces, line_directives; values: stage });
+reusable!(SourceMap { storage: name, buffer, files, pieces, line_directives; values: stage });
 
 impl SourceMap {
     /// Adds a source string right after the last one, so that neighbouring source strings read as one text.

@@ -1,30 +1,72 @@
 //! The `chamfer` command: thin fronts over the library. Each subcommand has a module.
 
 mod batch;
+mod check;
+mod disk;
+mod explain;
+mod produce;
+mod search;
+mod sources;
+mod terminal;
+mod threads;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Checks, links, reflects and translates GLSL ES shaders.
 #[derive(Parser)]
-#[command(name = "chamfer", version)]
+#[command(name = "chamfer", version, max_term_width = 120)]
+#[command(after_help = "Exit codes: 0 clean, 1 the shaders have errors, 2 wrong usage or a file that cannot be used.")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
 
+// Deferred, so that a run builds only its own subcommand's arguments.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Checks, links and lints the shaders in files and folders
+    Check(check::Check),
+    /// Translates shaders to ESSL, desktop GLSL or SPIR-V
+    Translate(produce::Translate),
+    /// Lists the inputs, outputs, uniforms and blocks of shaders
+    Reflect(produce::Reflect),
+    /// Prints shaders with their includes and macros resolved
+    Preprocess(produce::Front),
+    /// Prints the syntax tree of shaders
+    Ast(produce::Front),
+    /// Explains a diagnostic code or a lint rule
+    Explain(explain::Explain),
+    /// Prints the script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
     /// Answers one JSON request a line, for build systems and test harnesses
     Batch,
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::Check(check) => check.run(),
+        Command::Translate(translate) => translate.run(),
+        Command::Reflect(reflect) => reflect.run(),
+        Command::Preprocess(front) => front.preprocess(),
+        Command::Ast(front) => front.ast(),
+        Command::Explain(explain) => explain.run(),
+        Command::Completions { shell } => print_completions(shell),
         Command::Batch => batch::serve().map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::from(2)
+        // A reader such as `head` may stop early, and that needs no words.
+        if error.kind() != io::ErrorKind::BrokenPipe {
+            terminal::say(&format!("error: {error}"));
+        }
+        ExitCode::from(terminal::FAILED)
     })
+}
+
+fn print_completions(shell: clap_complete::Shell) -> io::Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "chamfer", &mut script);
+    io::stdout().write_all(&script).map(|()| ExitCode::SUCCESS)
 }

@@ -14,7 +14,8 @@ impl Emitter<'_> {
         let map = &self.source.map;
         for file in 0..map.file_count() {
             let id = self.out.fresh_id();
-            let name = map.file_name(file).map_or_else(|| file.to_string(), without_zeros);
+            let name = map.file_name(file).or(Some(&*map.name).filter(|name| !name.is_empty()));
+            let name = name.map_or_else(|| file.to_string(), without_zeros);
             self.out.sources.add_text(Op::String, [id], &name, &[]);
             self.tables.files.push(id);
 

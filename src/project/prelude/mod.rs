@@ -6,6 +6,7 @@ mod three;
 pub use three::unroll_first_turn;
 
 use super::Project;
+use super::files::relative_name;
 use super::finding::Problem;
 use super::settings::{Define, Prelude, Settings};
 use super::unit::Unit;
@@ -78,7 +79,7 @@ impl Project<'_> {
                     let has_colors = self.is_three_chunk(unit.path(), three::COLOR_CHUNK);
                     preamble.add_essl3("<three>", three::prelude(stage, &reach().surveys(), has_colors));
                 }
-                Prelude::File(path) => self.add_prelude_file(path, &mut preamble)?,
+                Prelude::File(path) => self.add_prelude_file(path, unit.path(), &mut preamble)?,
             }
         }
         if engine == Engine::RawThree && three::is_essl3(&self.reach(unit, settings).surveys()) {
@@ -89,7 +90,7 @@ impl Project<'_> {
         Ok(preamble)
     }
 
-    fn add_prelude_file(&self, path: &Path, preamble: &mut Preamble) -> Result<(), Box<Problem>> {
+    fn add_prelude_file(&self, path: &Path, shader: &Path, preamble: &mut Preamble) -> Result<(), Box<Problem>> {
         let unit = self.included_unit(path).and_then(|unit| unit.ok_or_else(|| "there is no such file".to_owned()));
         let unit = unit.map_err(|reason| Problem::new(path, format!("cannot read the prelude: {reason}")))?;
         let mut text = unit.text().to_owned();
@@ -101,7 +102,7 @@ impl Project<'_> {
             // The `#` and the character after it, which is ASCII, become `//`: every offset stays.
             hash.into_iter().for_each(|hash| text.replace_range(hash..hash + 2, "//"));
         }
-        preamble.add(&path.to_string_lossy(), text);
+        preamble.add(&relative_name(path, shader), text);
         Ok(())
     }
 }

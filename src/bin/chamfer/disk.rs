@@ -1,0 +1,134 @@
+//! The files on disk, and standard input, as a project sees them; and the one way in which a file is written.
+
+use chamfer::project::{Files, normalize};
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+/// Far above the longest shader, since a script that holds one may be a bundle.
+const LONGEST_FILE: u64 = 256 << 20;
+
+pub struct Disk {
+    pub current_folder: PathBuf,
+    /// The path that standard input goes by, and its text.
+    input: Option<(PathBuf, String)>,
+    /// Whether files outside the current folder are shown with `..`.
+    pub climbs: bool,
+    /// Every path that was asked for, whether or not it exists.
+    asked: Mutex<Vec<PathBuf>>,
+}
+
+impl Disk {
+    pub fn new() -> io::Result<Disk> {
+        Ok(Disk { current_folder: std::env::current_dir()?, input: None, climbs: true, asked: Mutex::default() })
+    }
+
+    pub fn absolute(&self, path: &Path) -> PathBuf {
+        normalize(&self.current_folder.join(path))
+    }
+
+    /// Reads standard input, and gives the path that it goes by.
+    pub fn take_input(&mut self, name: &Path) -> io::Result<PathBuf> {
+        let path = self.absolute(name);
+        if self.input.is_none() {
+            self.input = Some((path.clone(), read_text(io::stdin().lock(), 0)?));
+        }
+        Ok(path)
+    }
+
+    /// What to call a file in a message.
+    pub fn name_of(&self, path: &Path) -> String {
+        let relative = match path.strip_prefix(&self.current_folder) {
+            Ok(inside) => Some(inside.to_owned()),
+            Err(_) => pathdiff::diff_paths(path, &self.current_folder).filter(|_| self.climbs && path.is_absolute()),
+        };
+        let name = relative.as_deref().unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        // At the start of a line, a workflow's runner would take this for a command.
+        if name.trim_start().starts_with("::") { format!("./{name}") } else { name }
+    }
+
+    /// The paths that were asked for since the last call.
+    pub fn take_asked(&self) -> BTreeSet<PathBuf> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).drain(..).collect()
+    }
+}
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<String> {
+        if let Some((_, text)) = self.input.as_ref().filter(|(name, _)| name == path) {
+            return Ok(text.clone());
+        }
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+        // Merely opening a pipe can wait for ever.
+        match fs::metadata(path)? {
+            file if file.is_file() && file.len() > LONGEST_FILE => Err(too_long()),
+            file if file.is_file() => read_text(File::open(path)?, file.len()),
+            folder if folder.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            _ => Err(io::Error::other("it is not a regular file")),
+        }
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+    }
+}
+
+fn read_text(reader: impl Read, expected_bytes: u64) -> io::Result<String> {
+    let mut bytes = Vec::with_capacity(expected_bytes as usize + 1);
+    if reader.take(LONGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LONGEST_FILE {
+        return Err(too_long());
+    }
+    Ok(decode(&bytes))
+}
+
+fn too_long() -> io::Error {
+    io::Error::other(format!("it is longer than {} MiB", LONGEST_FILE >> 20))
+}
+
+/// UTF-8, or what a byte order mark says.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// New contents for a file. Until they are committed they lie beside it, and are removed if dropped.
+pub struct Staged {
+    target: PathBuf,
+    contents: Contents,
+}
+
+enum Contents {
+    Beside(tempfile::TempPath),
+    /// For a device or a pipe, which must not be replaced.
+    Stream(Vec<u8>),
+}
+
+impl Staged {
+    /// A symbolic link is followed, and a file keeps its permissions.
+    pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
+        let existing = fs::metadata(path).ok();
+        match &existing {
+            Some(folder) if folder.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+            Some(device) if !device.is_file() => {
+                return Ok(Staged { target: path.to_owned(), contents: Contents::Stream(bytes.to_vec()) });
+            }
+            Some(file) if file.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+            _ => {}
+        }
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = target.parent().unwrap_or(Path::new(""));
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
+        file.write_all(bytes)?;
+        Ok(Staged { target, contents: Contents::Beside(file.into_temp_path()) })
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        match self.contents {
+            Contents::Beside(file) => Ok(file.persist(self.target)?),
+            Contents::Stream(bytes) => fs::write(self.target, bytes),
+        }
+    }
+}

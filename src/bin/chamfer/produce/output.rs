@@ -1,0 +1,111 @@
+//! Where results go. A file is replaced whole or not at all, and an input never.
+
+use crate::disk::{Disk, Staged};
+use crate::sources::is_standard_stream;
+use crate::terminal::say;
+use chamfer::one_line;
+use chamfer::project::Input;
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+pub struct Product {
+    /// Where it would lie beside its source.
+    path: PathBuf,
+    contents: Contents,
+}
+
+pub enum Contents {
+    /// Text, and what starts a comment in it.
+    Text(String, &'static str),
+    Binary(Vec<u8>),
+}
+
+impl Product {
+    /// It is named as its source is, and then `suffix`. One of a script's shaders is told apart by its line and stage.
+    pub fn new(input: &Input, suffix: &str, contents: Contents) -> Product {
+        let mut path = input.unit.path().as_os_str().to_owned();
+        if input.unit.text().len() < input.unit.file().text().len() {
+            path.push(format!(".{}.{}.glsl", input.unit.place(0..0).line, input.stage));
+        }
+        path.push(suffix);
+        Product { path: path.into(), contents }
+    }
+
+    /// The one result of a whole run.
+    pub fn only(name: &str, text: String) -> Product {
+        Product { path: name.into(), contents: Contents::Text(text, "") }
+    }
+
+    fn bytes(&self) -> &[u8] {
+        match &self.contents {
+            Contents::Text(text, _) => text.as_bytes(),
+            Contents::Binary(bytes) => bytes,
+        }
+    }
+}
+
+pub fn write(products: &[Product], output: Option<&Path>, disk: &Disk) -> io::Result<()> {
+    let is_binary = products.iter().any(|product| matches!(product.contents, Contents::Binary(_)));
+    let names_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+    match (output, products) {
+        (None, _) if is_binary && (products.len() > 1 || io::stdout().is_terminal()) => {
+            let paths = paths_in(&disk.current_folder, products);
+            write_files(products, &paths, disk)?;
+            paths.iter().for_each(|path| say(&format!("wrote {}", disk.name_of(path))));
+            Ok(())
+        }
+        (Some(dash), [_, _, ..]) if is_binary && is_standard_stream(dash) => {
+            Err(io::Error::other("several modules cannot share standard output; give -o a folder"))
+        }
+        _ if output.is_none_or(is_standard_stream) => print(products, disk),
+        (Some(file), [_]) if !names_folder(file) => write_files(products, &[disk.absolute(file)], disk),
+        (Some(file), _) if file.is_file() => Err(io::Error::other(format!(
+            "there are several results, so -o must be a folder, and {} is a file",
+            file.display()
+        ))),
+        _ => write_files(products, &paths_in(&disk.absolute(output.unwrap_or(Path::new("."))), products), disk),
+    }
+}
+
+fn print(products: &[Product], disk: &Disk) -> io::Result<()> {
+    let mut output = io::stdout().lock();
+    for product in products {
+        if let (Contents::Text(_, comment), true) = (&product.contents, products.len() > 1) {
+            writeln!(output, "{comment} {}", one_line(&disk.name_of(&product.path)).replace("##", "# #"))?;
+        }
+        output.write_all(product.bytes())?;
+    }
+    output.flush()
+}
+
+/// The products keep the folders that tell them apart.
+fn paths_in(folder: &Path, products: &[Product]) -> Vec<PathBuf> {
+    let mut above_first = products.first().into_iter().flat_map(|first| first.path.ancestors().skip(1));
+    let shared = above_first.find(|above| products.iter().all(|product| product.path.starts_with(above)));
+    let inner = |product: &Product| match shared.and_then(|shared| product.path.strip_prefix(shared).ok()) {
+        Some(inner) => folder.join(inner),
+        None => folder.join(product.path.file_name().unwrap_or_default()),
+    };
+    products.iter().map(inner).collect()
+}
+
+fn write_files(products: &[Product], paths: &[PathBuf], disk: &Disk) -> io::Result<()> {
+    let failure = |path: &Path, reason: &dyn std::fmt::Display| {
+        io::Error::other(format!("cannot write {}: {reason}", disk.name_of(path)))
+    };
+    let inputs: HashSet<PathBuf> = disk.take_asked().iter().flat_map(|path| path.canonicalize()).collect();
+    let mut seen = HashSet::new();
+    for path in paths {
+        if path.canonicalize().is_ok_and(|path| inputs.contains(&path)) {
+            return Err(failure(path, &"it is one of the inputs"));
+        }
+        if !seen.insert(path) {
+            return Err(failure(path, &"two results have this name; make them one at a time"));
+        }
+    }
+    let stage =
+        |(product, path): (&Product, &PathBuf)| Staged::new(path, product.bytes()).map_err(|it| failure(path, &it));
+    let staged = products.iter().zip(paths).map(stage).collect::<io::Result<Vec<_>>>()?;
+    staged.into_iter().zip(paths).try_for_each(|(file, path)| file.commit().map_err(|error| failure(path, &error)))
+}

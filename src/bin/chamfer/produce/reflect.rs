@@ -1,0 +1,105 @@
+//! `chamfer reflect`.
+
+use super::output::Product;
+use super::session::{Common, Session};
+use super::table;
+use super::target::TargetArguments;
+use crate::terminal;
+use chamfer::project::{Input, Problem};
+use chamfer::{Shader, one_line};
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+use serde_json::Value;
+use std::io;
+use std::process::ExitCode;
+
+#[derive(Args)]
+pub struct Reflect {
+    /// How to print it
+    #[arg(long, default_value = "table")]
+    format: Format,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    target: TargetArguments,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Table,
+    Json,
+}
+
+/// Only the part for the chosen format is filled in.
+#[derive(Default, Serialize)]
+struct Listing {
+    shaders: Vec<Value>,
+    programs: Vec<Value>,
+    #[serde(skip)]
+    tables: Vec<String>,
+}
+
+impl Reflect {
+    pub fn run(self) -> io::Result<ExitCode> {
+        self.target.validate()?;
+        self.common.run(|session| {
+            let mut listing = Listing::default();
+            for mut inputs in session.programs() {
+                inputs.iter_mut().for_each(|input| self.target.apply(input, session.project));
+                if let Some(shaders) = session.check(&inputs) {
+                    self.list(session, &inputs.iter().zip(&shaders).collect::<Vec<_>>(), &mut listing)?;
+                }
+            }
+            session.products.push(match self.format {
+                Format::Table => Product::only("reflection.txt", listing.tables.join("\n")),
+                Format::Json => Product::only("reflection.json", terminal::json(&listing)?),
+            });
+            Ok(())
+        })
+    }
+
+    fn list(&self, session: &mut Session, compiled: &[(&Input, &Shader)], listing: &mut Listing) -> io::Result<()> {
+        let names: Vec<String> = compiled.iter().map(|(input, _)| session.disk.name_of(input.unit.path())).collect();
+        let program = session.link(compiled);
+        let layout =
+            (!self.target.target().is_text()).then(|| session.vulkan_layout(compiled, program.as_ref())).flatten();
+        for (&(input, shader), name) in compiled.iter().zip(&names) {
+            match session.compiler.reflect(shader) {
+                Err(error) => session.refuse(&Problem::new(input.unit.path(), error.to_string())),
+                Ok(reflection) if self.format == Format::Json => {
+                    let mut fields = serde_json::to_value(&reflection)?;
+                    (fields["file"], fields["line"]) = (name.clone().into(), input.unit.place(0..0).line.into());
+                    listing.shaders.push(fields);
+                }
+                Ok(reflection) => {
+                    let heading = format!("{name}: {} shader, {}", shader.stage().description(), shader.version());
+                    listing.add_table(&heading, table::shader(&reflection));
+                }
+            }
+        }
+        if self.format == Format::Table {
+            let names = names.join(" + ");
+            program
+                .iter()
+                .for_each(|it| listing.add_table(&format!("{names}: active in the program"), table::program(it)));
+            layout.iter().for_each(|it| listing.add_table(&format!("{names}: in Vulkan"), table::vulkan(it)));
+            return Ok(());
+        }
+        if let Some(program) = &program {
+            let mut fields = serde_json::to_value(program)?;
+            fields["files"] = names.into();
+            listing.programs.push(fields);
+        }
+        let owner = if program.is_some() { listing.programs.last_mut() } else { listing.shaders.last_mut() };
+        if let (Some(layout), Some(owner)) = (layout, owner) {
+            owner["vulkan"] = serde_json::to_value(layout)?;
+        }
+        Ok(())
+    }
+}
+
+impl Listing {
+    fn add_table(&mut self, heading: &str, table: String) {
+        self.tables.push(format!("{}\n{table}", one_line(heading).replace("##", "# #")));
+    }
+}

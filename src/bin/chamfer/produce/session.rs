@@ -1,0 +1,153 @@
+//! What these commands share: they see files as `check` does, report on standard error, and write only if all went well.
+
+use super::output::{self, Product};
+use crate::disk::Disk;
+use crate::search::search;
+use crate::sources::Sources;
+use crate::terminal::{Colors, FAILED, HAS_ERRORS, counted, say, show};
+use crate::threads::Threads;
+use chamfer::project::{Input, Problem, Project, Unit, findings};
+use chamfer::vulkan::VulkanLayout;
+use chamfer::{Compiler, Diagnostic, Program, Shader, Spec, Style};
+use clap::Args;
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+#[derive(Args)]
+pub struct Common {
+    /// Files and folders; `-` is standard input. A vertex and a fragment file are linked
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// The file to write, or for several results the folder [default: standard output]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// The variant of chamfer.toml whose defines to use
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    #[command(flatten)]
+    colors: Colors,
+    #[command(flatten)]
+    sources: Sources,
+}
+
+pub struct Session<'a> {
+    pub disk: &'a Disk,
+    pub project: &'a Project<'a>,
+    pub compiler: Compiler,
+    pub products: Vec<Product>,
+    programs: Vec<Vec<Arc<Unit>>>,
+    variant: Option<&'a str>,
+    style: Style,
+    /// What has been reported, since a chunk's mistake comes up in each shader that includes it.
+    told: HashSet<String>,
+    exit_code: u8,
+}
+
+impl Common {
+    /// Lets `produce` fill in the session's products, and writes them.
+    pub fn run(&self, produce: impl FnOnce(&mut Session) -> io::Result<()>) -> io::Result<ExitCode> {
+        let opened = self.sources.open(&self.paths)?;
+        let (project, found) = search(&opened.disk, &opened.settings, &opened.paths);
+        let mut plan = project.plan(&found.files, &mut Threads::new());
+        // A chunk is taken only if it is named itself, and no shader is.
+        if found.folders.is_empty() && plan.programs.is_empty() {
+            plan.programs.extend(plan.chunks.into_iter().map(|chunk| vec![chunk]));
+        }
+        plan.programs.extend(plan.stageless.into_iter().map(|unit| vec![unit]));
+        let mut session = Session {
+            disk: &opened.disk,
+            project: &project,
+            compiler: Compiler::new(Spec::WebGl),
+            products: Vec::new(),
+            programs: plan.programs,
+            variant: self.variant.as_deref(),
+            style: self.colors.style(&io::stderr()),
+            told: HashSet::new(),
+            exit_code: 0,
+        };
+        found.problems.iter().chain(&plan.problems).for_each(|problem| session.refuse(problem));
+        if session.exit_code == 0 {
+            session.check_request(plan.skipped.interpolated)?;
+        }
+        produce(&mut session)?;
+        if session.exit_code == 0 {
+            output::write(&session.products, self.output.as_deref(), &opened.disk)?;
+        }
+        Ok(session.exit_code.into())
+    }
+}
+
+impl<'a> Session<'a> {
+    fn check_request(&self, interpolated: usize) -> io::Result<()> {
+        if interpolated > 0 {
+            let literals = counted(interpolated, "interpolated literal");
+            say(&format!("warning: skipped {literals}"));
+        }
+        if self.programs.is_empty() {
+            return Err(io::Error::other("found no shaders"));
+        }
+        let known = self.project.variants(&self.programs.concat()).map_err(|problem| io::Error::other(*problem))?;
+        match self.variant.filter(|variant| !known.iter().any(|name| name == variant)) {
+            Some(variant) => Err(io::Error::other(format!("chamfer.toml gives these shaders no variant `{variant}`"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The stages of each program, ready for the compiler.
+    pub fn programs(&mut self) -> Vec<Vec<Input<'a>>> {
+        let mut prepared = Vec::new();
+        for units in std::mem::take(&mut self.programs) {
+            match self.project.prepare(&units, self.variant) {
+                Ok(inputs) => prepared.push(inputs),
+                Err(problem) => self.refuse(&problem),
+            }
+        }
+        prepared
+    }
+
+    /// Checks the stages of a program, and gives them if all are valid.
+    pub fn check(&mut self, inputs: &[Input]) -> Option<Vec<Shader>> {
+        let shaders: Vec<_> =
+            inputs.iter().map(|input| input.compile(&mut self.compiler, Compiler::check_in)).collect();
+        inputs.iter().zip(&shaders).for_each(|(input, it)| self.report(&[(input, it)], it.diagnostics()));
+        shaders.iter().all(Shader::is_valid).then_some(shaders)
+    }
+
+    /// Links the stages, if there are several.
+    pub fn link<'s>(&mut self, compiled: &[(&Input, &'s Shader)]) -> Option<Program<'s>> {
+        let shaders: Vec<&Shader> = compiled.iter().map(|(_, shader)| *shader).collect();
+        (shaders.len() > 1).then(|| self.compiler.link(&shaders)).inspect(|it| self.report(compiled, it.diagnostics()))
+    }
+
+    pub fn vulkan_layout(&mut self, compiled: &[(&Input, &Shader)], program: Option<&Program>) -> Option<VulkanLayout> {
+        let layout = match program {
+            Some(program) => self.compiler.program_vulkan_layout(program),
+            None => self.compiler.vulkan_layout(compiled[0].1),
+        };
+        layout.inspect_err(|diagnostics| self.report(compiled, diagnostics)).ok()
+    }
+
+    pub fn report(&mut self, compiled: &[(&Input, &Shader)], diagnostics: &[Diagnostic]) {
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            self.exit_code = self.exit_code.max(HAS_ERRORS);
+        }
+        for finding in findings(compiled, diagnostics) {
+            let key = format!("{:?} {}", finding.place, finding.message);
+            self.tell(key, &finding.render(&|path: &Path| self.disk.name_of(path), self.style));
+        }
+    }
+
+    pub fn refuse(&mut self, problem: &Problem) {
+        self.exit_code = FAILED;
+        self.tell(problem.to_string(), &problem.render(&|path: &Path| self.disk.name_of(path), self.style));
+    }
+
+    fn tell(&mut self, key: String, text: &str) {
+        if self.told.insert(key) {
+            drop(show(io::stderr(), self.style, text));
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The arguments that choose a target and its options. The options' flags come from the library's table.
+
+use crate::sources::word_parser;
+use chamfer::project::{Input, Project};
+use chamfer::{ChoiceInfo, GlslVersion, OptionInfo, Options, Slot, Target, VulkanVersion};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use std::io;
+
+const ASSEMBLY: &str = "spirv-asm";
+/// `--map-names` stands for it.
+const KEEP_NAMES: &str = "keep_names";
+
+#[derive(Args)]
+#[command(next_help_heading = "Target")]
+pub struct TargetArguments {
+    /// The language to translate to; `glsl` is the lowest desktop version that holds the shader
+    #[arg(long, value_name = "LANGUAGE", default_value = "essl", value_parser = languages())]
+    to: String,
+    /// Gives every name a prefix, as a browser does, and not only those that the target reserves
+    #[arg(long)]
+    map_names: bool,
+    /// The version of Vulkan that SPIR-V is for [default: vulkan1.0]
+    #[arg(long, value_name = "VERSION", value_parser = word_parser(VulkanVersion::ALL, VulkanVersion::spelling))]
+    target_env: Option<VulkanVersion>,
+    /// The descriptor set of SPIR-V's descriptors [default: 0]
+    #[arg(long, value_name = "SET")]
+    set: Option<u32>,
+    /// Chooses the binding of a descriptor in SPIR-V, by the name that `reflect --to spirv` shows
+    #[arg(long, value_name = "NAME=[SET:]BINDING", value_parser = binding)]
+    binding: Vec<(String, Option<u32>, u32)>,
+    /// Chooses the location of an input, a varying or an output in SPIR-V
+    #[arg(long, value_name = "NAME=LOCATION", value_parser = location)]
+    location: Vec<(String, u32)>,
+    /// The id of the specialization constant of --flip-y-by-constant [default: 0]
+    #[arg(long, value_name = "ID", requires = "flip_y_by_constant")]
+    flip_constant_id: Option<u32>,
+    #[command(flatten)]
+    options: OptionFlags,
+}
+
+fn languages() -> PossibleValuesParser {
+    let desktop = GlslVersion::ALL.iter().map(|version| version.spelling());
+    PossibleValuesParser::new(["essl", "essl300", "glsl"].into_iter().chain(desktop).chain(["spirv", ASSEMBLY]))
+}
+
+fn number(text: &str) -> Result<u32, String> {
+    text.parse().map_err(|_| format!("`{text}` is not a number"))
+}
+
+fn location(text: &str) -> Result<(String, u32), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=LOCATION")?;
+    Ok((name.to_owned(), number(value)?))
+}
+
+fn binding(text: &str) -> Result<(String, Option<u32>, u32), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=BINDING or NAME=SET:BINDING")?;
+    let (set, binding) = value.split_once(':').map_or((None, value), |(set, binding)| (Some(set), binding));
+    Ok((name.to_owned(), set.map(number).transpose()?, number(binding)?))
+}
+
+impl TargetArguments {
+    pub fn target(&self) -> Target {
+        let text = Target::from_spelling(&self.to).filter(|target| target.is_text());
+        text.unwrap_or(Target::Spirv(self.target_env.unwrap_or(VulkanVersion::V1_0)))
+    }
+
+    pub fn wants_assembly(&self) -> bool {
+        self.to == ASSEMBLY
+    }
+
+    /// Refuses what would be ignored.
+    pub fn validate(&self) -> io::Result<()> {
+        let has_numbers = self.set.is_some() || self.chosen_names().next().is_some();
+        if self.target().is_text() && (has_numbers || self.target_env.is_some()) {
+            return Err(io::Error::other("--target-env, --set, --binding and --location need --to spirv"));
+        }
+        Ok(())
+    }
+
+    /// The names that are given a binding or a location.
+    pub fn chosen_names(&self) -> impl Iterator<Item = &str> {
+        self.binding.iter().map(|(name, ..)| &**name).chain(self.location.iter().map(|(name, _)| &**name))
+    }
+
+    pub fn apply(&self, input: &mut Input, project: &Project) {
+        input.is_for_output = true;
+        let config = &mut input.config;
+        config.target = self.target();
+        let settings = project.settings_for(input.unit.path());
+        let is_configured = settings.is_ok_and(|settings| settings.options.iter().any(|(name, _)| name == KEEP_NAMES));
+        config.options.keep_names = !self.map_names && (config.options.keep_names || !is_configured);
+        self.options.switches.iter().for_each(|(option, value)| option.set(&mut config.options, *value));
+        for (choice, word) in &self.options.choices {
+            assert!(choice.set(&mut config.options, word), "the parser takes only the option's own words");
+        }
+        let vulkan = &mut config.vulkan;
+        vulkan.set = self.set.unwrap_or_default();
+        vulkan.flip_constant_id = self.flip_constant_id.unwrap_or_default();
+        vulkan.locations = self.location.iter().cloned().collect();
+        for &(ref name, set, binding) in &self.binding {
+            vulkan.slots.insert(name.clone(), Slot { set: set.unwrap_or(vulkan.set), binding });
+        }
+    }
+}
+
+/// `--name` for a switch that is off by default, `--no-name` for one that is on, and `--name WORD` for a choice.
+struct OptionFlags {
+    switches: Vec<(&'static OptionInfo, bool)>,
+    choices: Vec<(&'static ChoiceInfo, String)>,
+}
+
+fn switches() -> impl Iterator<Item = &'static OptionInfo> {
+    Options::ALL.iter().filter(|option| option.name != KEEP_NAMES)
+}
+
+fn flag(name: &'static str, prefix: &str, help: String) -> Arg {
+    let long = format!("{prefix}{}", name.replace('_', "-"));
+    Arg::new(name).long(long).help(help).hide_short_help(true).help_heading("Options of the translation")
+}
+
+impl Args for OptionFlags {
+    fn augment_args(command: Command) -> Command {
+        let switches = switches().map(|option| {
+            let (prefix, lead) = if option.default { ("no-", "Turns off: ") } else { ("", "") };
+            let flag = flag(option.name, prefix, format!("{lead}{}", option.description)).action(ArgAction::SetTrue);
+            if option.name == "debug_info" { flag.short('g').hide_short_help(false) } else { flag }
+        });
+        let choices = Options::CHOICES.iter().map(|choice| {
+            flag(choice.name, "", choice.description.to_owned()).value_name("WORD").value_parser(choice.words())
+        });
+        command.args(switches.chain(choices))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for OptionFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<OptionFlags, clap::Error> {
+        let switches = switches().filter(|option| matches.get_flag(option.name)).map(|it| (it, !it.default));
+        let choices = Options::CHOICES.iter().filter_map(|it| Some((it, matches.get_one::<String>(it.name)?.clone())));
+        Ok(OptionFlags { switches: switches.collect(), choices: choices.collect() })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|updated| *self = updated)
+    }
+}

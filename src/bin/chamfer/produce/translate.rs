@@ -1,0 +1,92 @@
+//! `chamfer translate`.
+
+use super::output::{Contents, Product};
+use super::session::{Common, Session};
+use super::target::TargetArguments;
+use crate::terminal::say;
+use chamfer::project::Input;
+use chamfer::{Shader, Translation, one_line};
+use clap::Args;
+use rspirv::binary::Disassemble;
+use std::collections::BTreeSet;
+use std::io;
+use std::process::ExitCode;
+
+#[derive(Args)]
+pub struct Translate {
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    target: TargetArguments,
+}
+
+impl Translate {
+    pub fn run(self) -> io::Result<ExitCode> {
+        self.target.validate()?;
+        let mut unused: BTreeSet<&str> = self.target.chosen_names().collect();
+        let code = self.common.run(|session| {
+            for mut inputs in session.programs() {
+                inputs.iter_mut().for_each(|input| self.target.apply(input, session.project));
+                let Some(shaders) = session.check(&inputs) else { continue };
+                for (input, translation) in translate(session, &inputs, &shaders, &mut unused) {
+                    session.products.push(self.product(input, translation)?);
+                }
+            }
+            Ok(())
+        })?;
+        if code == ExitCode::SUCCESS {
+            unused
+                .iter()
+                .for_each(|name| say(&format!("warning: no shader uses `{name}`, so its number was not given")));
+        }
+        Ok(code)
+    }
+
+    fn product(&self, input: &Input, translation: Translation) -> io::Result<Product> {
+        Ok(match translation.spirv() {
+            Some(words) if self.target.wants_assembly() => {
+                let module = rspirv::dr::load_words(words)
+                    .map_err(|it| io::Error::other(format!("cannot disassemble: {it}")))?;
+                let text = module.disassemble().lines().map(|line| one_line(line) + "\n").collect();
+                Product::new(input, ".spvasm", Contents::Text(text, ";"))
+            }
+            Some(words) => {
+                Product::new(input, ".spv", Contents::Binary(words.iter().flat_map(|it| it.to_le_bytes()).collect()))
+            }
+            None => Product::new(input, "", Contents::Text(translation.into_text().unwrap_or_default(), "//")),
+        })
+    }
+}
+
+/// Takes the names that the program has out of `unused`.
+fn translate<'i, 'p>(
+    session: &mut Session,
+    inputs: &'i [Input<'p>],
+    shaders: &[Shader],
+    unused: &mut BTreeSet<&str>,
+) -> Vec<(&'i Input<'p>, Translation)> {
+    let compiled: Vec<_> = inputs.iter().zip(shaders).collect();
+    let program = session.link(&compiled);
+    let translations = match &program {
+        Some(program) => session.compiler.translate_program(program),
+        None => session.compiler.translate(&shaders[0]).map(|translation| vec![translation]),
+    };
+    let translations = translations.unwrap_or_else(|error| {
+        let blamed = compiled.iter().position(|(input, _)| Some(input.stage) == error.stage()).unwrap_or(0);
+        session.report(&[&compiled[blamed..], &compiled[..blamed]].concat(), error.diagnostics());
+        Vec::new()
+    });
+    if !unused.is_empty() && !translations.is_empty() {
+        for layout in session.vulkan_layout(&compiled, program.as_ref()).iter() {
+            let variables =
+                [&layout.inputs, &layout.varyings, &layout.outputs].into_iter().flatten().map(|it| &it.name);
+            variables.chain(layout.descriptors.iter().map(|it| &it.name)).for_each(|name| _ = unused.remove(&**name));
+        }
+    }
+    let with_input = |translation: Translation| {
+        let &(input, shader) = compiled.iter().find(|(input, _)| input.stage == translation.stage())?;
+        session.report(&[(input, shader)], translation.warnings());
+        Some((input, translation))
+    };
+    translations.into_iter().filter_map(with_input).collect()
+}
