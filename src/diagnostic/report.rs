@@ -86,6 +86,10 @@ impl Diagnostics {
         self.errors > self.limit
     }
 
+    pub fn is_full_of(&self, severity: Severity) -> bool {
+        (if severity == Severity::Error { self.errors } else { self.warnings }) > self.limit
+    }
+
     /// Reports with the severity that the catalogue gives `code`.
     #[inline]
     pub fn report<'a>(

@@ -27,19 +27,19 @@ pub enum Runs {
     OnRequest,
 }
 
-/// Declares the rule of a file, whose function `check` finds it.
+/// Declares the rule of a file: its page, then its name and the other fields of its [`Definition`].
 ///
 /// The doc comment is the manual page. Its first paragraph is the summary. Blocks marked `glsl bad` must draw the rule
 /// and blocks marked `glsl good` nothing; the words after that, and several blocks in a row, are as in the catalogue.
 macro_rules! rule {
-    ($(#[doc = $doc:literal])+ $name:literal, $runs:ident) => {
-        $crate::lint::definition::rule!($(#[doc = $doc])+ $name, $runs, |_| false);
+    ($(#[doc = $doc:literal])+ $name:literal, $runs:ident, $check:expr) => {
+        $crate::lint::definition::rule!($(#[doc = $doc])+ $name, $runs, $check, |_| false);
     };
-    ($(#[doc = $doc:literal])+ $name:literal, $runs:ident, $adopts:expr) => {
+    ($(#[doc = $doc:literal])+ $name:literal, $runs:ident, $check:expr, $adopts:expr) => {
         pub static RULE: $crate::lint::definition::Definition = $crate::lint::definition::Definition {
             page: $crate::diagnostic::RulePage { name: $name, doc_comment: concat!($($doc, "\n"),+) },
             runs: $crate::lint::definition::Runs::$runs,
-            check,
+            check: $check,
             adopts: $adopts,
         };
     };

@@ -3,6 +3,7 @@
 use super::allow::Allowances;
 use crate::diagnostic::{Code, Diagnostics, Place, Report, Severity};
 use crate::shader::Shader;
+use crate::source::Span;
 use hashbrown::HashSet;
 
 pub struct Findings<'a> {
@@ -18,6 +19,17 @@ pub struct Findings<'a> {
 }
 
 impl Findings<'_> {
+    /// Whether further findings would be dropped, so that a rule need not word them.
+    pub fn is_full(&self) -> bool {
+        self.diagnostics.is_full_of(self.severity)
+    }
+
+    pub fn report_unused(&mut self, span: Span, kind: &str, name: &str) {
+        if !self.is_full() {
+            self.report(span, ["the ", kind, " `", name, "` is never used"].concat());
+        }
+    }
+
     pub fn report(&mut self, place: impl Into<Place>, message: impl Into<String>) -> Report<'_> {
         let (source, place) = (self.shader.source(), place.into());
         let is_wanted = place.range(source).is_some_and(|range| {

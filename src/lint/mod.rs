@@ -21,6 +21,7 @@
 mod allow;
 mod analysis;
 mod definition;
+mod divergence;
 mod findings;
 mod manual;
 mod rules;

@@ -38,8 +38,8 @@ pub fn run(job: Job, buffers: &mut Buffers) -> Vec<Diagnostic> {
         let (start, allowances) = (all.len(), Allowances::of(&shader.source().map));
         all.extend(shader.diagnostics().iter().filter_map(|it| retell(it, shader, &allowances, job.settings)));
         if let Some(&own) = shader.is_valid().then(|| analyzed.next()).flatten() {
-            let subject = Subject::new(own, &stages, job.program, job.config, job.settings.device, &allowances);
-            all.extend(apply_rules(&subject, job.settings));
+            let subject = Subject::new(own, &stages, job.program, job.config, job.settings, &allowances);
+            all.extend(apply_rules(&subject));
         }
         all[start..].sort_by_key(Diagnostic::position);
     }
@@ -49,7 +49,8 @@ pub fn run(job: Job, buffers: &mut Buffers) -> Vec<Diagnostic> {
     all
 }
 
-fn apply_rules(subject: &Subject, settings: &Settings) -> Vec<Diagnostic> {
+fn apply_rules(subject: &Subject) -> Vec<Diagnostic> {
+    let settings = subject.settings;
     let mut diagnostics = Diagnostics::new(subject.config.limits.diagnostics);
     for definition in RULES {
         let Some(severity) = severity(definition, settings) else { continue };

@@ -207,6 +207,17 @@ impl SourceMap {
         }
     }
 
+    /// The origin of the file that has this offset.
+    pub fn origin_at(&self, offset: u32) -> Origin {
+        self.origin(self.file_at(self.original(offset)))
+    }
+
+    /// The way back from [`locate`](Self::locate).
+    pub fn range_of(&self, location: &Location) -> TextRange {
+        let start = self.files[location.file].range.start as usize;
+        TextRange::new(start + location.bytes.start, start + location.bytes.end)
+    }
+
     pub fn same_file(&self, first: u32, second: u32) -> bool {
         self.file_at(self.original(first)) == self.file_at(self.original(second))
     }

@@ -2,9 +2,9 @@
 
 use super::origins::{Origins, Trace, is_lowp_by_default};
 use super::statements::Exits;
-use super::walker::Walker;
+use super::walker::{Operation, Walker};
 use crate::arena::List;
-use crate::ir::{ExprId, ExprKind, FunctionId, Storage};
+use crate::ir::{ExprFlags, ExprId, ExprKind, FunctionId, Storage};
 use crate::lang::{BinaryOp, Builtin, OverloadId, Role, Scalar};
 
 /// A texel that is scaled by one of these is a byte, which even `lowp` holds.
@@ -18,7 +18,10 @@ impl Walker<'_> {
             return self.unfolded(expr);
         }
         // Only the top of a folded expression is looked at: nothing bounds its depth.
-        if let ExprKind::Builtin { overload, .. } = node.kind {
+        // The compiler has warned of a result that folding found undefined.
+        if let ExprKind::Builtin { overload, .. } = node.kind
+            && !node.flags.contains(ExprFlags::UNDEFINED)
+        {
             let site = self.site(expr);
             self.analysis.builtin_calls.push((overload.get().builtin, site));
         }
@@ -29,7 +32,7 @@ impl Walker<'_> {
         let module = self.module;
         let mut origins = match module[expr].kind {
             ExprKind::Binary { op, left, right } => self.binary(expr, op, left, right),
-            ExprKind::Assign { op, target, value } => self.assign(expr, op.is_some(), target, value),
+            ExprKind::Assign { op, target, value } => self.assign(expr, op, target, value),
             ExprKind::Unary { op, operand } if op.writes() => self.update(operand, Origins::default()),
             ExprKind::Select { condition, accept, reject } => self.select(condition, accept, Some(reject)),
             ExprKind::Call { function, arguments } => self.call(expr, function, arguments),
@@ -62,23 +65,22 @@ impl Walker<'_> {
         if op == BinaryOp::Comma {
             return second;
         }
-        let (site, origins) = (self.site(expr), first.or(second));
-        self.analysis.operations.push(site);
+        let origins = first.or(second);
+        self.analysis.operations.push(Operation { expr, function: self.function, op: Some(op), left, right });
         let is_byte_scale = |side| self.module.value(side).is_some_and(|it| BYTE_SCALES.contains(&it[0].float()));
         let makes_byte = origins.sampled.source.is_some() && op == BinaryOp::Multiply;
         if makes_byte && (is_byte_scale(left) || is_byte_scale(right)) { origins.as_choice() } else { origins }
     }
 
     #[inline(never)]
-    fn assign(&mut self, expr: ExprId, is_compound: bool, target: ExprId, value: ExprId) -> Origins {
+    fn assign(&mut self, expr: ExprId, op: Option<BinaryOp>, target: ExprId, value: ExprId) -> Origins {
         let mut origins = self.value(value);
-        if is_compound {
+        if op.is_some() {
             origins = self.update(target, origins);
         } else if let Some(place) = self.place(target) {
             self.write(place, target, origins, Some(value));
         }
-        let site = self.site(expr);
-        self.analysis.operations.push(site);
+        self.analysis.operations.push(Operation { expr, function: self.function, op, left: target, right: value });
         origins
     }
 
@@ -166,6 +168,7 @@ impl Walker<'_> {
         self.analysis.builtin_calls.push((overload.builtin, site));
         match arguments.first().filter(|&&first| self.module[first].ty.as_texture().is_some()) {
             Some(&sampler) if is_lowp_by_default(self.module, sampler) => {
+                self.analysis.samples_lowp = true;
                 Origins { sampled: Trace::from_source(sampler), ..origins }
             }
             // `dot` is how a number is put together from four bytes.

@@ -3,7 +3,8 @@
 use super::assigned::{Assignment, Components, UnsetRead};
 use super::origins::{Origins, Trace, differs_by_pixel};
 use super::walker::Walker;
-use crate::ir::{ExprId, ExprKind, Storage, Usage, VariableId};
+use crate::ir::{ExprId, ExprKind, Storage, Usage, Variable, VariableId};
+use crate::lang::{BuiltinVariable, Stage};
 
 /// A variable, or a part of one.
 #[derive(Clone, Copy)]
@@ -19,6 +20,12 @@ pub struct Place {
 /// So many scalars from the first.
 fn first_components(count: u32) -> Components {
     Components::MAX.checked_shr(Components::BITS.saturating_sub(count)).unwrap_or(0)
+}
+
+fn is_color(variable: &Variable, stage: Stage) -> bool {
+    variable.storage() == Storage::Output
+        && stage == Stage::Fragment
+        && matches!(variable.builtin, None | Some(BuiltinVariable::FragColor | BuiltinVariable::FragData))
 }
 
 impl Walker<'_> {
@@ -117,6 +124,10 @@ impl Walker<'_> {
     pub fn write(&mut self, place: Place, target: ExprId, origins: Origins, value: Option<ExprId>) {
         let id = place.variable;
         self.analysis.assigned.grow(id, Assignment::of(place.components));
+        if is_color(&self.module[id], self.module.stage) {
+            let site = self.site(target);
+            self.analysis.color_writes.push(site);
+        }
         let region = self.region();
         let facts = &mut self.analysis.variables[id.index()];
         facts.written |= place.components;

@@ -7,6 +7,7 @@ use crate::shader::Shader;
 use crate::source::{Source, Span, TextRange};
 use hashbrown::HashMap;
 
+#[derive(Default)]
 pub struct Unused {
     pub variables: Vec<VariableId>,
     pub functions: Vec<FunctionId>,
@@ -15,13 +16,7 @@ pub struct Unused {
 impl Unused {
     pub fn of(shader: &Shader, analysis: &Analysis) -> Unused {
         let (module, source) = (shader.module(), shader.source());
-        let is_own = |name: Name, span: Span| {
-            let token = source.token(span.start);
-            !span.is_empty()
-                && token.expansion.is_none()
-                && !module.name(name).starts_with('_')
-                && source.map.origin(source.map.file_and_line(token.offset).0).directive.is_none()
-        };
+        let is_own = |name: Name, span: Span| !module.name(name).starts_with('_') && is_in_own_text(source, span);
         let mut variables = analysis.declarations.clone();
         variables.retain(|&id| {
             let variable = &module[id];
@@ -53,6 +48,13 @@ impl Unused {
     }
 }
 
+/// Whether something starts in the shader itself, and not in a macro, a prelude or a file that others may include too.
+pub fn is_in_own_text(source: &Source, span: Span) -> bool {
+    let token = source.token(span.start);
+    let origin = source.map.origin_at(token.offset);
+    !span.is_empty() && token.expansion.is_none() && origin.directive.is_none() && !origin.is_foreign
+}
+
 /// Whether text that this compile leaves out has the word `name`.
 pub fn is_mentioned_while_off<'a>(source: &Source, names: impl Iterator<Item = &'a str>) -> impl Fn(&str) -> bool {
     let last_mentions = last_mentions(source, names);
@@ -71,7 +73,9 @@ fn last_mentions<'a>(source: &Source, names: impl Iterator<Item = &'a str>) -> H
     for name in mentions.keys().map(|name| name.as_bytes()).filter(|name| !name.is_empty()) {
         lengths[usize::from(name[0])] |= length_bit(name);
     }
-    let skipped = source.skipped.iter().map(|&range| (range, range.end));
+    // A macro may drop its arguments.
+    let calls = source.expansions.all().iter().map(|it| it.call).filter(|&call| source.map.text(call).ends_with(')'));
+    let skipped = source.skipped.iter().copied().chain(calls).map(|range| (range, range.end));
     for (range, offset) in skipped.chain(macro_lines(source).map(|range| (range, u32::MAX))) {
         let words = source.map.text(range).as_bytes().split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
         for word in words.filter(|word| !word.is_empty() && lengths[usize::from(word[0])] & length_bit(word) != 0) {

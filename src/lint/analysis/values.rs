@@ -1,13 +1,22 @@
 //! What the shader shows of an expression's value. Each question looks at a bounded number of nodes.
 
 use super::walker::Analysis;
-use crate::ir::{ExprId, ExprKind, Module, Node};
-use crate::lang::{BinaryOp, Builtin, Scalar, UnaryOp};
+use crate::ir::{ExprId, ExprKind, Module, Node, VariableId};
+use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Numeric, Scalar, UnaryOp};
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::ops::RangeInclusive;
 
 /// How many variables and operators a question follows.
 const REACH: u32 = 12;
+
+pub fn is_derivative(builtin: Builtin) -> bool {
+    matches!(builtin, Builtin::DFdx | Builtin::DFdy | Builtin::Fwidth)
+}
+
+/// Whether a function is undefined for a negative first argument.
+pub fn needs_positive(builtin: Builtin) -> bool {
+    matches!(builtin, Builtin::Pow | Builtin::Sqrt | Builtin::Inversesqrt | Builtin::Log | Builtin::Log2)
+}
 
 #[derive(Clone, Copy)]
 pub struct Values<'a> {
@@ -39,7 +48,7 @@ impl<'a> Values<'a> {
         expr
     }
 
-    fn fills(self, part: crate::lang::Numeric, whole: ExprId) -> bool {
+    fn fills(self, part: Numeric, whole: ExprId) -> bool {
         self.module[whole].ty.as_numeric().is_some_and(|whole| whole == part || part.is_scalar() && !whole.is_matrix())
     }
 
@@ -86,6 +95,32 @@ impl<'a> Values<'a> {
         }
     }
 
+    /// Whether it is `gl_FragCoord.x`, `.y` or both.
+    pub fn is_pixel_position(self, expr: ExprId) -> bool {
+        let ExprKind::Swizzle { base, swizzle } = self.module[self.behind(expr)].kind else { return false };
+        let is_whole = |id: VariableId| self.module[id].builtin == Some(BuiltinVariable::FragCoord);
+        let is_in_plane = swizzle.components().iter().all(|&component| component < 2);
+        match self.module[self.behind(base)].kind {
+            ExprKind::Variable(id) => is_in_plane && is_whole(id),
+            ExprKind::Swizzle { base, swizzle } => {
+                swizzle.components().iter().all(|&component| component < 2)
+                    && matches!(self.module[base].kind, ExprKind::Variable(id) if is_whole(id))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether these are the arguments of `pow(a - b, 2.0)`, whose even exponent shows that the author expects either
+    /// sign. `1.0 - x` is how a fraction is turned round, and does not count.
+    pub fn is_even_power_of_difference(self, arguments: &[ExprId]) -> bool {
+        let &[base, exponent] = arguments else { return false };
+        let Some((BinaryOp::Subtract, from, _)) = self.operation(base) else { return false };
+        self.number(exponent).is_some_and(|exponent| exponent > 0.0 && exponent % 2.0 == 0.0)
+            && self.number(from).is_none_or(|from| from < 1.0)
+            && self.range(base).is_none()
+            && !self.may_be_guarded(self.behind(base))
+    }
+
     /// Whether a variable near the top of an expression takes part in a comparison somewhere.
     pub fn may_be_guarded(self, expr: ExprId) -> bool {
         let (mut is_guarded, mut nodes) = (false, 0);
@@ -95,7 +130,7 @@ impl<'a> Values<'a> {
                 is_guarded |= self.analysis.variable(variable).is_compared;
             }
             nodes += 1;
-            nodes < 4 * REACH && self.module[expr].value.is_none()
+            nodes < 4 * REACH && self.module[expr].ty.is_numeric() && self.module[expr].value.is_none()
         });
         is_guarded
     }

@@ -4,7 +4,7 @@ use super::assigned::{Assigned, Assignment, Components, UnsetRead};
 use super::origins::{Control, Origins};
 use crate::arena::{Reuse, reusable};
 use crate::ir::{ExprId, FunctionId, Module, StmtId, Storage, VariableId};
-use crate::lang::Builtin;
+use crate::lang::{BinaryOp, Builtin};
 
 /// An expression that can run, and when it does.
 #[derive(Clone, Copy)]
@@ -14,6 +14,17 @@ pub struct Site {
     pub control: Control,
     /// A `discard` that may have run before it, in this function or in one that it called.
     pub discard: Option<StmtId>,
+}
+
+/// A binary operator or an assignment that can run.
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub expr: ExprId,
+    pub function: FunctionId,
+    /// `None` for a plain assignment.
+    pub op: Option<BinaryOp>,
+    pub left: ExprId,
+    pub right: ExprId,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,8 +76,11 @@ pub struct Analysis {
     pub builtin_calls: Vec<(Builtin, Site)>,
     /// Calls of the shader's own functions.
     pub calls: Vec<Site>,
-    /// Binary operators and assignments.
-    pub operations: Vec<Site>,
+    pub operations: Vec<Operation>,
+    /// The targets of what is assigned to the colours of a fragment shader.
+    pub color_writes: Vec<Site>,
+    /// Whether anything is looked up in a sampler that is `lowp` by default.
+    pub samples_lowp: bool,
     /// Global variables, and the local ones whose declarations can run.
     pub declarations: Vec<VariableId>,
     pub unset_reads: Vec<UnsetRead>,
@@ -87,9 +101,9 @@ pub struct Analysis {
 }
 
 reusable!(Analysis {
-    storage: builtin_calls, calls, operations, declarations, unset_reads, open_ended, dead_ends, exprs, variables,
-        functions, assigned, regions, reads_in_loops, reads_of_globals;
-    values: ;
+    storage: builtin_calls, calls, operations, color_writes, declarations, unset_reads, open_ended, dead_ends, exprs,
+        variables, functions, assigned, regions, reads_in_loops, reads_of_globals;
+    values: samples_lowp;
 });
 
 impl Analysis {

@@ -24,7 +24,7 @@ rule! {
     /// }
     /// void main() { color = vec4(shade(height)); }
     /// ```
-    "missing-return", Always
+    "missing-return", Always, check
 }
 
 fn check(subject: &Subject, findings: &mut Findings) {

@@ -1,0 +1,26 @@
+use crate::lint::{Findings, Subject, rule};
+
+rule! {
+    /// A function is never called.
+    ///
+    /// If one overload of a name is called, the others are left alone.
+    ///
+    /// ```glsl bad
+    /// float square(float x) { return x * x; }
+    /// out vec4 color;
+    /// void main() { color = vec4(0.25); }
+    /// ```
+    ///
+    /// ```glsl good
+    /// float square(float x) { return x * x; }
+    /// out vec4 color;
+    /// void main() { color = vec4(square(0.5)); }
+    /// ```
+    "unused-function", Always, check
+}
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    for function in subject.unused().functions.iter().map(|&id| &subject.module[id]) {
+        findings.report_unused(function.span, "function", subject.module.name(function.name));
+    }
+}

@@ -1,0 +1,67 @@
+use crate::ir::{Storage, Usage};
+use crate::lang::{BuiltinVariable, Stage, Version};
+use crate::lint::analysis::is_mentioned_while_off;
+use crate::lint::{Findings, Subject, rule};
+use hashbrown::HashSet;
+
+rule! {
+    /// An input or output is never used, or the fragment shader does not take an output that is written for it.
+    ///
+    /// Outputs that may be meant for transform feedback are left alone: those of a program that writes no `gl_Position`,
+    /// or whose fragment shader takes nothing.
+    ///
+    /// ```glsl bad vertex
+    /// in vec4 position;
+    /// in vec3 normal;
+    /// void main() { gl_Position = position; }
+    /// ```
+    ///
+    /// ```glsl good vertex
+    /// in vec4 position;
+    /// void main() { gl_Position = position; }
+    /// ```
+    "unused-varying", Always, check
+}
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let (module, stage) = (subject.module, subject.module.stage);
+    let connections = subject.program.map(|program| program.connections()).unwrap_or_default();
+    let outgoing = || connections.iter().filter(|connection| connection.producer == stage);
+    // Such an output is a finding of `unwritten-output`.
+    let awaited = outgoing().filter(|connection| {
+        subject.stage(connection.consumer).is_some_and(|next| next.analysis.variable(connection.input).read != 0)
+    });
+    let awaited: HashSet<_> = awaited.map(|connection| connection.output).collect();
+    for &id in &subject.unused().variables {
+        let kind = match module[id].storage() {
+            Storage::Input if stage == Stage::Vertex => "attribute",
+            Storage::Input => "input",
+            Storage::Output if !awaited.contains(&id) => "output",
+            _ => continue,
+        };
+        findings.report_unused(module[id].span, kind, subject.name(id));
+    }
+
+    let feeds_fragment = subject.linked().is_some() && stage == Stage::Vertex && subject.stages.len() == 2;
+    let Some(fragment) = subject.stage(Stage::Fragment).filter(|_| feeds_fragment) else { return };
+    let draws = outgoing().next().is_some() && module.builtin_variable(BuiltinVariable::Position).is_some();
+    if module.version > Version::Es100 && !draws {
+        return;
+    }
+    let taken: HashSet<_> = outgoing().map(|connection| connection.output).collect();
+    let untaken = module.globals.iter().copied().filter(|&id| {
+        let output = &module[id];
+        output.storage() == Storage::Output
+            && output.usage.contains(Usage::WRITTEN)
+            && output.builtin.is_none()
+            && !module.types.is_block(output.ty)
+            && !taken.contains(&id)
+            && subject.analysis.variable(id).read == 0
+            && subject.is_own(output.span)
+    });
+    let is_mentioned = is_mentioned_while_off(fragment.shader.source(), untaken.clone().map(|id| subject.name(id)));
+    for id in untaken.filter(|&id| !is_mentioned(subject.name(id))) {
+        findings
+            .report(module[id].span, format!("the fragment shader does not take the output `{}`", subject.name(id)));
+    }
+}
