@@ -21,6 +21,7 @@ mod check;
 mod compiler;
 mod config;
 mod diagnostic;
+pub mod editor;
 mod emit;
 mod ir;
 mod lang;

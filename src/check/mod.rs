@@ -15,6 +15,9 @@ mod scope;
 mod stmt;
 mod whole;
 
+pub use builtins::PER_VERTEX;
+pub use precision::{default_key, predeclared_precisions};
+
 use crate::arena::{Id, Reuse};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostics, Place, Report};

@@ -31,7 +31,7 @@ impl Defaults {
 
 /// The type whose default `ty` takes: `uint` follows `int`, and vectors and matrices their components.
 #[inline]
-fn default_key(ty: Type) -> Type {
+pub fn default_key(ty: Type) -> Type {
     match ty.scalar() {
         Some(Scalar::Float) => Type::FLOAT,
         Some(_) => Type::INT,
@@ -39,21 +39,27 @@ fn default_key(ty: Type) -> Type {
     }
 }
 
+/// The defaults that hold before any `precision` statement.
+#[inline]
+pub fn predeclared_precisions(stage: Stage, version: Version) -> impl Iterator<Item = (Type, Precision)> {
+    const fn sampler(dim: Dim, texel: Texel) -> Type {
+        Type::texture(Texture { class: TextureClass::Sampler, dim, texel, arrayed: false })
+    }
+    let is_fragment = stage == Stage::Fragment;
+    let samplers = [Dim::D2, Dim::Cube, Dim::Rectangle, Dim::External, Dim::ExternalYuv]
+        .map(|dim| (sampler(dim, Texel::Float), Precision::Low));
+    let integer = if is_fragment { Precision::Medium } else { Precision::High };
+    ([(Type::INT, integer), (Type::ATOMIC_COUNTER, Precision::High)].into_iter().chain(samplers))
+        .chain((!is_fragment).then_some((Type::FLOAT, Precision::High)))
+        .chain((version == Version::Es100).then_some((sampler(Dim::D2, Texel::Shadow), Precision::Low)))
+}
+
 impl Checker<'_> {
     pub(super) fn predeclare_precisions(&mut self) {
         let current = &mut self.buffers.precisions.current;
         current.resize(Type::BUILTIN_CODES, None);
-        let is_fragment = self.stage == Stage::Fragment;
-        current[Type::FLOAT.code()] = (!is_fragment).then_some(Precision::High);
-        current[Type::INT.code()] = Some(if is_fragment { Precision::Medium } else { Precision::High });
-        current[Type::ATOMIC_COUNTER.code()] = Some(Precision::High);
-        let sampler = |dim, texel| Type::texture(Texture { class: TextureClass::Sampler, dim, texel, arrayed: false });
-        for dim in [Dim::D2, Dim::Cube, Dim::Rectangle, Dim::External, Dim::ExternalYuv] {
-            current[sampler(dim, Texel::Float).code()] = Some(Precision::Low);
-        }
-        if self.version == Version::Es100 {
-            current[sampler(Dim::D2, Texel::Shadow).code()] = Some(Precision::Low);
-        }
+        predeclared_precisions(self.stage, self.version)
+            .for_each(|(ty, precision)| current[ty.code()] = Some(precision));
     }
 
     pub(super) fn precision_statement(&mut self, word: QualifierWord, specifier: Id<TypeSpecifier>, span: Span) {

@@ -26,7 +26,9 @@ pub use names::{Name, Names, TargetWord};
 pub use operators::{BinaryOp, UnaryOp};
 pub use qualifiers::{Interpolation, Memory, Precision, Sampling};
 pub use resources::{Resource, Resources};
-pub use types::{ArrayId, Dim, Numeric, Scalar, StructId, Texel, Texture, TextureClass, Type, TypeKind};
+pub use types::{
+    ArrayId, COMPONENT_SETS, Dim, Numeric, Scalar, StructId, Texel, Texture, TextureClass, Type, TypeKind,
+};
 pub use variables::{BuiltinConstant, BuiltinVariable, Element, Shape, VariableForm};
 pub use version::{Spec, Stage, Stages, Version};
 

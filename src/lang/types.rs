@@ -155,6 +155,9 @@ pub enum TypeKind {
     Error,
 }
 
+/// The letters of swizzles. One swizzle keeps to one set.
+pub const COMPONENT_SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
+
 /// A type, without precision or qualifiers. Equal types have equal values, within one shader.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type(u32);

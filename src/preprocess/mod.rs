@@ -17,6 +17,7 @@ mod surroundings;
 mod version;
 mod vet;
 
+pub use directive::Directive;
 pub use extension::ExtensionState;
 pub use include::WrittenPath;
 pub use reader::raw_tokens;

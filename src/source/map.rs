@@ -265,6 +265,24 @@ impl SourceMap {
         })
     }
 
+    /// Where the preprocessor read a byte of a file, which is in the copy if the file has line continuations.
+    pub fn offset_as_read(&self, file: usize, byte: usize) -> Option<u32> {
+        let bounds = self.files.get(file)?.range;
+        let offset = bounds.start + u32::try_from(byte).ok().filter(|&byte| byte <= bounds.end - bounds.start)?;
+        let later = self.pieces.partition_point(|piece| piece.original <= offset);
+        let within = self.pieces[..later].last().and_then(|piece| {
+            Some(piece.copy.start + (offset - piece.original)).filter(|&copied| piece.copy.contains(copied))
+        });
+        // A continuation itself stands for the text after it.
+        let next = self.pieces.get(later).filter(|piece| piece.original <= bounds.end);
+        Some(within.or(next.map(|piece| piece.copy.start)).unwrap_or(offset))
+    }
+
+    pub fn range_as_read(&self, file: usize) -> TextRange {
+        let offset = |byte| self.offset_as_read(file, byte).unwrap_or_default();
+        TextRange { start: offset(0), end: offset(self.file_text(file).map_or(0, str::len)) }
+    }
+
     fn line_at(&self, file: usize, offset: u32) -> usize {
         self.line_starts(file).partition_point(|&start| start <= offset)
     }

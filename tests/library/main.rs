@@ -1,4 +1,5 @@
 //! Tests of the library. They enter through source text and the public API, so that they outlive refactoring.
 
 mod catalogue;
+mod editor;
 mod support;

@@ -5,11 +5,11 @@ use crate::check::Checker;
 use crate::check::builtins::distance_limit;
 use crate::diagnostic::{Code, closest};
 use crate::ir::{Contents, ExprId, ExprKind, Length, Storage, Swizzle, Usage};
-use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Feature, Name, Spec, Stage, StructId, Type, Version};
+use crate::lang::{
+    BinaryOp, Builtin, BuiltinVariable, COMPONENT_SETS, Feature, Name, Spec, Stage, StructId, Type, Version,
+};
 use crate::source::Span;
 use crate::syntax::tree::Expr;
-
-const COMPONENT_SETS: [&[u8; 4]; 3] = [b"xyzw", b"rgba", b"stpq"];
 
 impl Checker<'_> {
     #[inline(never)]

@@ -1,0 +1,106 @@
+//! The precision of a declaration or an expression, and where it comes from.
+
+use super::Analysis;
+use super::index::{Element, Symbol};
+use crate::check::{default_key, predeclared_precisions};
+use crate::ir::{ExprId, ExprKind};
+use crate::lang::{Meaning, Precision, ResultPrecision, Type};
+use crate::source::Span;
+
+pub enum Origin {
+    Written,
+    /// A `precision` statement.
+    Statement(Span),
+    Predeclared,
+}
+
+/// Longer operands are not quoted.
+const MOST_QUOTED_TOKENS: u32 = 12;
+
+impl Analysis<'_> {
+    pub(super) fn written_precision(&self, symbol: &Symbol) -> Option<Precision> {
+        (symbol.qualifiers.start..symbol.qualifiers.end).find_map(|token| match self.index.tokens.meaning(token)? {
+            Meaning::Qualifier(word) => word.precision(),
+            _ => None,
+        })
+    }
+
+    pub(super) fn precision_of(&self, symbol: &Symbol) -> Option<(Precision, Origin)> {
+        let key = default_type(symbol)?;
+        if let Some(precision) = self.written_precision(symbol) {
+            return Some((precision, Origin::Written));
+        }
+        let (symbols, module) = (&self.index.symbols, self.index.tokens.module);
+        let mut earlier = symbols.precisions.iter().rev().skip_while(|it| it.span.start > symbol.token);
+        match earlier.find(|it| it.ty == key && symbol.token < symbols.scope_ends[it.scope]) {
+            Some(statement) => Some((statement.precision, Origin::Statement(statement.span))),
+            None => predeclared_precisions(module.stage, module.version)
+                .find(|&(ty, _)| ty == key)
+                .map(|(_, precision)| (precision, Origin::Predeclared)),
+        }
+    }
+
+    /// A sentence on where a symbol's precision comes from, for a reader of `file`.
+    pub(super) fn explain_precision(&self, symbol: &Symbol, file: usize) -> Option<String> {
+        let (tokens, key) = (self.index.tokens, default_type(symbol)?.keyword()?);
+        let stage = tokens.module.stage.description();
+        Some(match self.precision_of(symbol) {
+            None => format!("It has no precision: `{key}` has no default here."),
+            Some((precision, Origin::Written)) => format!("`{precision}` is written in its declaration."),
+            Some((precision, Origin::Predeclared)) => {
+                format!("`{precision}` is the language's default for `{key}` in {stage} shaders.")
+            }
+            Some((precision, Origin::Statement(span))) => {
+                let place = tokens.source.locate(span);
+                let of_file = match tokens.source.map.file_name(place.file) {
+                    _ if place.file == file => String::new(),
+                    Some(name) => {
+                        format!(" of `{}`", name.rsplit(['/', '\\']).next().unwrap_or(name).replace('`', "'"))
+                    }
+                    None => " of the shader".to_owned(),
+                };
+                format!("`{precision}` comes from `{};` on line {}{of_file}.", tokens.text(span), place.line)
+            }
+        })
+    }
+
+    /// A sentence on which operand gives an expression its precision.
+    pub(super) fn explain_result_precision(&self, expr: ExprId) -> Option<String> {
+        let module = self.index.tokens.module;
+        let Some(precision) = module[expr].precision else {
+            let sentence = "It has no precision of its own, and takes that of what uses it.";
+            return module[expr].ty.takes_precision().then(|| sentence.to_owned());
+        };
+        let mut giver = expr;
+        while let Some(operand) = self.giving_operand(giver, precision) {
+            giver = operand;
+        }
+        let span = module[giver].span;
+        let is_call = matches!(module[giver].kind, ExprKind::Call { .. } | ExprKind::Builtin { .. });
+        let quoted = if is_call || span.end - span.start > MOST_QUOTED_TOKENS { span.first_token() } else { span };
+        let text = self.index.tokens.text(quoted).replace(" . ", ".");
+        Some(format!("The result is `{precision}`, which comes from `{text}`."))
+    }
+
+    fn giving_operand(&self, expr: ExprId, precision: Precision) -> Option<ExprId> {
+        let module = self.index.tokens.module;
+        let counted = match module[expr].kind {
+            ExprKind::Call { .. } | ExprKind::Field { .. } => 0,
+            ExprKind::Index { .. } => 1,
+            ExprKind::Builtin { overload, .. } => match overload.get().precision {
+                ResultPrecision::Fixed(_) => 0,
+                ResultPrecision::OfFirst(count) => count.into(),
+            },
+            _ => usize::MAX,
+        };
+        module.operands(module[expr].kind).take(counted).find(|&operand| module[operand].precision == Some(precision))
+    }
+}
+
+/// The type whose default precision a symbol takes, if it takes one.
+fn default_type(symbol: &Symbol) -> Option<Type> {
+    match symbol.shape.element {
+        Element::Keyword(ty) if ty.takes_precision() => Some(default_key(ty)),
+        _ => None,
+    }
+}
