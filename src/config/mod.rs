@@ -56,6 +56,16 @@ impl Config {
         }
     }
 
+    /// What ANGLE starts with: the limits of `InitBuiltInResources`, no extension, and each of its options off. That
+    /// is not safe for hostile shaders.
+    pub fn angle_defaults(spec: Spec) -> Config {
+        let mut config = Config { resources: Resources::angle_defaults(), ..Config::new(spec) };
+        for option in Options::ALL.iter().filter(|option| option.angle_name.is_some()) {
+            option.set(&mut config.options, false);
+        }
+        config
+    }
+
     /// The version that ESSL output has, for a source of this one.
     pub(crate) fn essl_version(&self, source: Version) -> Version {
         let lifted = if self.target == Target::Essl300 { source.max(Version::Es300) } else { source };

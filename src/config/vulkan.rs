@@ -15,7 +15,7 @@ pub struct Slot {
 /// The numbers that the caller wants in SPIR-V. They outrank the shader's own `layout` qualifiers, and a name that no
 /// shader uses is passed over.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct VulkanChoices {
     /// The set of the descriptors that `slots` does not name.

@@ -24,6 +24,14 @@ macro_rules! limits {
             pub fn entries(&self) -> impl Iterator<Item = (&'static str, u32, &'static str)> {
                 [$((stringify!($name), self.$name, concat!($($doc),+).trim_ascii()),)*].into_iter()
             }
+
+            /// The limit whose field is called `name`.
+            pub fn named_mut(&mut self, name: &str) -> Option<&mut u32> {
+                match name {
+                    $(stringify!($name) => Some(&mut self.$name),)*
+                    _ => None,
+                }
+            }
         }
     };
 }
