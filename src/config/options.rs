@@ -187,6 +187,8 @@ options! {
     flip_y = false,
     /// Leaves the flip to a `bool` specialization constant, whose default is `flip_y`.
     flip_y_by_constant = false as useSpecializationConstant,
+    /// Leaves `gl_PointCoord` and the tessellator's winding as Vulkan has them, for a shader that is written for Vulkan.
+    keep_orientation = false,
     /// Takes the base instance out of `gl_InstanceID`, as in OpenGL. It needs Vulkan's `shaderDrawParameters`; a caller
     /// that always draws from instance 0 can turn it off.
     subtract_base_instance = true,

@@ -103,10 +103,8 @@ impl Emitter<'_> {
             Some(Spacing::Equal) | None => ExecutionMode::SpacingEqual,
         };
         // Vulkan's tessellation domain has its origin at the upper left, so each order has the other's name.
-        let order = match layout.winding {
-            Some(Winding::Clockwise) => ExecutionMode::VertexOrderCcw,
-            Some(Winding::CounterClockwise) | None => ExecutionMode::VertexOrderCw,
-        };
+        let is_clockwise = (layout.winding == Some(Winding::Clockwise)) == self.options.keep_orientation;
+        let order = if is_clockwise { ExecutionMode::VertexOrderCw } else { ExecutionMode::VertexOrderCcw };
         for mode in [primitive, spacing, order].into_iter().chain(layout.point_mode.then_some(ExecutionMode::PointMode))
         {
             self.mode(entry, mode, &[]);

@@ -52,6 +52,7 @@ impl Emitter<'_> {
         match builtin {
             BuiltinVariable::InstanceID => self.options.subtract_base_instance,
             BuiltinVariable::FragCoord | BuiltinVariable::SamplePosition => may_flip(self.options),
+            BuiltinVariable::PointCoord if self.options.keep_orientation => false,
             BuiltinVariable::PointCoord => self.options.flip_y_by_constant || !self.options.flip_y,
             _ => false,
         }
