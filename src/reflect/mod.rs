@@ -41,6 +41,10 @@ pub use reflection::{Reflection, TooLarge};
 pub use stage::StageInfo;
 pub use variable::Variable;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/reflection.md")]
+struct Manual;
+
 pub(crate) use budget::Budget;
 pub(crate) use flatten::COUNTER_BYTES;
 pub(crate) use grid::{COLUMNS, Grid};

@@ -2,4 +2,6 @@
 
 mod catalogue;
 mod editor;
+mod link;
+mod reflection;
 mod support;
