@@ -112,7 +112,8 @@ impl Define {
         self.body.is_none()
     }
 
-    pub(super) fn directive(&self) -> String {
+    /// Its `#define` or `#undef` line.
+    pub fn directive(&self) -> String {
         match &self.body {
             Some(body) => format!("#define {} {body}\n", self.head),
             None => format!("#undef {}\n", self.head),

@@ -33,7 +33,7 @@ impl Disk {
     pub fn take_input(&mut self, name: &Path) -> io::Result<PathBuf> {
         let path = self.absolute(name);
         if self.input.is_none() {
-            self.input = Some((path.clone(), read_text(io::stdin().lock(), 0)?));
+            self.input = Some((path.clone(), read_stdin()?));
         }
         Ok(path)
     }
@@ -61,18 +61,27 @@ impl Files for Disk {
             return Ok(text.clone());
         }
         self.asked.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
-        // Merely opening a pipe can wait for ever.
-        match fs::metadata(path)? {
-            file if file.is_file() && file.len() > LONGEST_FILE => Err(too_long()),
-            file if file.is_file() => read_text(File::open(path)?, file.len()),
-            folder if folder.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            _ => Err(io::Error::other("it is not a regular file")),
-        }
+        read(path)
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
     }
+}
+
+/// The text of a regular file.
+pub fn read(path: &Path) -> io::Result<String> {
+    // Merely opening a pipe can wait for ever.
+    match fs::metadata(path)? {
+        file if file.is_file() && file.len() > LONGEST_FILE => Err(too_long()),
+        file if file.is_file() => read_text(File::open(path)?, file.len()),
+        folder if folder.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        _ => Err(io::Error::other("it is not a regular file")),
+    }
+}
+
+pub fn read_stdin() -> io::Result<String> {
+    read_text(io::stdin().lock(), 0)
 }
 
 fn read_text(reader: impl Read, expected_bytes: u64) -> io::Result<String> {

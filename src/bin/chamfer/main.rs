@@ -1,7 +1,9 @@
 //! The `chamfer` command: thin fronts over the library. Each subcommand has a module.
 
+mod assembly;
 mod batch;
 mod check;
+mod compat;
 mod disk;
 mod explain;
 mod produce;
@@ -43,9 +45,15 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Answers one JSON request a line, for build systems and test harnesses
     Batch,
+    /// Takes the command line of glslangValidator or of angle_shader_translator
+    #[command(subcommand)]
+    Compat(compat::Tool),
 }
 
 fn main() -> ExitCode {
+    if let Some(tool) = compat::Tool::by_program_name() {
+        return tool.run();
+    }
     let outcome = match Arguments::parse().command {
         Command::Check(check) => check.run(),
         Command::Translate(translate) => translate.run(),
@@ -55,6 +63,7 @@ fn main() -> ExitCode {
         Command::Explain(explain) => explain.run(),
         Command::Completions { shell } => print_completions(shell),
         Command::Batch => batch::serve().map(|()| ExitCode::SUCCESS),
+        Command::Compat(tool) => Ok(tool.run()),
     };
     outcome.unwrap_or_else(|error| {
         // A reader such as `head` may stop early, and that needs no words.

@@ -3,11 +3,11 @@
 use super::output::{Contents, Product};
 use super::session::{Common, Session};
 use super::target::TargetArguments;
+use crate::assembly::disassemble;
 use crate::terminal::say;
 use chamfer::project::Input;
-use chamfer::{Shader, Translation, one_line};
+use chamfer::{Shader, Translation};
 use clap::Args;
-use rspirv::binary::Disassemble;
 use std::collections::BTreeSet;
 use std::io;
 use std::process::ExitCode;
@@ -45,10 +45,7 @@ impl Translate {
     fn product(&self, input: &Input, translation: Translation) -> io::Result<Product> {
         Ok(match translation.spirv() {
             Some(words) if self.target.wants_assembly() => {
-                let module = rspirv::dr::load_words(words)
-                    .map_err(|it| io::Error::other(format!("cannot disassemble: {it}")))?;
-                let text = module.disassemble().lines().map(|line| one_line(line) + "\n").collect();
-                Product::new(input, ".spvasm", Contents::Text(text, ";"))
+                Product::new(input, ".spvasm", Contents::Text(disassemble(words)?, ";"))
             }
             Some(words) => {
                 Product::new(input, ".spv", Contents::Binary(words.iter().flat_map(|it| it.to_le_bytes()).collect()))

@@ -1,0 +1,55 @@
+//! The files of `-V`.
+
+use super::flags::{Flags, suffix_of};
+use super::input::Input;
+use crate::compat::Outcome;
+use crate::disk::Staged;
+use chamfer::Translation;
+use std::path::{Path, PathBuf};
+
+const WORDS_PER_LINE: usize = 8;
+
+pub fn write(translations: &[Translation], inputs: &[Input], flags: &Flags) -> Outcome<()> {
+    let save = |path: &Path, bytes: &[u8]| {
+        Staged::new(path, bytes)
+            .and_then(Staged::commit)
+            .map_err(|error| format!("unable to write {}: {error}", path.display()))
+    };
+    let default_path = |it: &Translation| PathBuf::from(format!("{}.spv", suffix_of(it.stage())));
+    let paths: Vec<_> =
+        translations.iter().map(|it| flags.output.clone().unwrap_or_else(|| default_path(it))).collect();
+    if let Some(depfile) = &flags.depfile {
+        let included = inputs.iter().flat_map(|input| input.included.take());
+        let sources = for_make(flags.files.iter().cloned().chain(included))?;
+        save(depfile, format!("{}: {sources}\n", for_make(paths.iter().cloned())?).as_bytes())?;
+    }
+    translations
+        .iter()
+        .zip(&paths)
+        .try_for_each(|(it, path)| save(path, &encode(it.spirv().unwrap_or_default(), flags)))
+}
+
+/// Paths as make and Ninja read them. A path that would end the rule or start a recipe cannot be written.
+fn for_make(paths: impl Iterator<Item = PathBuf>) -> Outcome<String> {
+    let escaped = |path: PathBuf| {
+        let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if path.contains(|it: char| it.is_control() || it == ';' || it == '\\') {
+            return Err(format!("--depfile: make cannot read the name {path:?}"));
+        }
+        Ok(path.replace('$', "$$").replace(' ', "\\ ").replace('#', "\\#").replace(':', "\\:"))
+    };
+    Ok(paths.map(escaped).collect::<Outcome<Vec<_>>>()?.join(" "))
+}
+
+fn encode(words: &[u32], flags: &Flags) -> Vec<u8> {
+    if !flags.writes_hex {
+        return words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    }
+    let line = |words: &[u32]| words.iter().map(|word| format!("{word:#010x}")).collect::<Vec<_>>().join(",");
+    let numbers = words.chunks(WORDS_PER_LINE).map(line).collect::<Vec<_>>().join(",\n\t");
+    let text = match &flags.variable_name {
+        Some(name) => format!("#pragma once\nconst uint32_t {name}[] = {{\n\t{numbers}\n}};\n"),
+        None => format!("\t{numbers}\n"),
+    };
+    text.into_bytes()
+}
