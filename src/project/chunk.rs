@@ -60,7 +60,9 @@ impl Project<'_> {
         };
         let mut stages: Vec<Stage> = likely.into_iter().collect();
         if settings.stage.is_none() {
-            stages.extend([Stage::Fragment, Stage::Vertex].into_iter().filter(|&stage| Some(stage) != likely));
+            stages.extend(
+                [Stage::Fragment, Stage::Vertex, Stage::Compute].into_iter().filter(|&stage| Some(stage) != likely),
+            );
         }
         let mut versions = vec![Version::Es300, Version::Es100, Version::Es320];
         versions.retain(|&version| settings.spec.is_none_or(|spec| version <= spec.newest_version()));
@@ -72,7 +74,10 @@ impl Project<'_> {
         if settings.preludes.is_none() && self.store.three(folder_of(unit.path())).is_some() {
             dialects.push((Version::Es300, Engine::Three));
         }
-        dialects.iter().flat_map(|&(version, engine)| stages.iter().map(move |&it| (it, version, engine))).collect()
+        let all = dialects.iter().flat_map(|&(version, engine)| stages.iter().map(move |&it| (it, version, engine)));
+        // A stage that a version lacks would only be refused.
+        all.filter(|&(stage, version, _)| stage != Stage::Compute || version >= Version::Es310 || likely == Some(stage))
+            .collect()
     }
 }
 

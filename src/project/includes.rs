@@ -3,6 +3,7 @@
 use super::Project;
 use super::files::{folder_of, normalize};
 use super::settings::Settings;
+use super::store::three_chunk;
 use super::survey::Surveys;
 use super::unit::Unit;
 use hashbrown::HashSet;
@@ -98,8 +99,4 @@ impl Project<'_> {
         }
         Reach(units)
     }
-}
-
-fn three_chunk(package: &Path, name: &str) -> PathBuf {
-    normalize(&package.join(format!("src/renderers/shaders/ShaderChunk/{name}.glsl.js")))
 }

@@ -98,7 +98,10 @@ impl<'a> Project<'a> {
         let config = settings.config(version).map_err(|message| Problem::new(unit.path(), message))?;
         let (unit, lints, included) = (unit.clone(), settings.lints(), RefCell::default());
         let (project, is_for_output) = (self, false);
-        Ok(Input { unit, stage, config, lints, is_for_output, version, engine, project, settings, preamble, included })
+        let mut input =
+            Input { unit, stage, config, lints, is_for_output, version, engine, project, settings, preamble, included };
+        input.settle_channels();
+        Ok(input)
     }
 }
 
@@ -143,6 +146,19 @@ impl Input<'_> {
         units
     }
 
+    /// A Shadertoy's channels are chosen beside its text. One that it samples in three dimensions is taken for a cube map.
+    fn settle_channels(&mut self) {
+        let is_toy = self.engine == Engine::Shadertoy || self.names_prelude(&Prelude::Shadertoy);
+        if is_toy && self.unit.text().contains("iChannel") {
+            let shader = self.compile(&mut Compiler::new(self.config.spec), Compiler::check_in);
+            self.preamble.add_cube_channels(&shader);
+        }
+    }
+
+    fn names_prelude(&self, prelude: &Prelude) -> bool {
+        self.settings.preludes.as_ref().is_some_and(|preludes| preludes.contains(prelude))
+    }
+
     fn prelude_files(&self) -> impl Iterator<Item = &std::path::PathBuf> {
         self.settings.preludes.iter().flatten().filter_map(|prelude| match prelude {
             Prelude::File(path) => Some(path),
@@ -180,8 +196,7 @@ impl Input<'_> {
     }
 
     fn text_of(&self, unit: &Unit) -> Arc<str> {
-        let is_three = matches!(self.engine, Engine::Three | Engine::RawThree)
-            || self.settings.preludes.iter().flatten().any(|prelude| *prelude == Prelude::Three);
+        let is_three = matches!(self.engine, Engine::Three | Engine::RawThree) || self.names_prelude(&Prelude::Three);
         let unrolled = (is_three && !self.is_for_output).then(|| unroll_first_turn(unit.text())).flatten();
         unrolled.map_or_else(|| unit.shared_text(), Arc::from)
     }

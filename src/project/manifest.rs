@@ -259,8 +259,8 @@ impl Reader<'_> {
 
     fn unknown(&self, what: &str, word: &str, span: Range<usize>, known: &[&str]) -> Box<Problem> {
         let shares_start =
-            || known.iter().copied().find(|it| word.len() > 3 && it.starts_with(word.trim_end_matches('s')));
-        let help = match closest(word, known.iter().copied()).or_else(shares_start) {
+            known.iter().copied().find(|it| word.len() > 3 && it.starts_with(word.trim_end_matches('s')));
+        let help = match shares_start.or_else(|| closest(word, known.iter().copied())) {
             Some(nearest) => Some(format!("did you mean `{nearest}`?")),
             None => (known.len() <= MOST_LISTED)
                 .then(|| format!("use {}", one_of(known.iter().map(|it| format!("`{it}`"))))),

@@ -134,7 +134,9 @@ impl Project<'_> {
             }
         }
         #[cfg(feature = "toml")]
-        self.take_listed_programs(&mut candidates, &mut plan);
+        if self.settings.link != Some(false) {
+            self.take_listed_programs(&mut candidates, &mut plan);
+        }
         plan.programs.extend(pair(&candidates, self.pairing));
         plan.programs.iter_mut().for_each(|units| units.retain(|unit| !unit.is_interpolated()));
         plan.programs.retain(|units| !units.is_empty());

@@ -1,6 +1,6 @@
 //! The files that a project has read, so that it reads none twice.
 
-use super::files::{Files, SourceFile};
+use super::files::{Files, SourceFile, normalize};
 use super::finding::Problem;
 #[cfg(feature = "toml")]
 use super::manifest::Manifest;
@@ -52,21 +52,18 @@ impl<'a> Store<'a> {
     /// The nearest `chamfer.toml` in or above a folder.
     #[cfg(feature = "toml")]
     pub fn manifest(&self, folder: &Path) -> Result<Option<Arc<Manifest>>, Box<Problem>> {
-        self.manifests.get(folder, || {
-            for folder in folder.ancestors() {
-                if let Some(file) = self.read(&folder.join(super::names::MANIFEST_NAME))? {
-                    return Ok(Some(Arc::new(Manifest::parse(&file)?)));
-                }
-            }
-            Ok(None)
+        self.manifests.get(folder, || match self.read(&folder.join(super::names::MANIFEST_NAME))? {
+            Some(file) => Ok(Some(Arc::new(Manifest::parse(&file)?))),
+            None => folder.parent().map_or(Ok(None), |parent| self.manifest(parent)),
         })
     }
 
-    /// The folder of the package `three`, as node would find it from `folder`.
+    /// The folder of the package `three`: as node would find it from `folder`, or the one that `folder` lies in.
     pub fn three(&self, folder: &Path) -> Option<PathBuf> {
         self.threes.get(folder, || {
-            let mut packages = folder.ancestors().map(|folder| folder.join("node_modules").join("three"));
-            packages.find(|package| self.files.read(&package.join("package.json")).is_ok())
+            let holds_chunks = |package: &PathBuf| self.files.read(&three_chunk(package, "common")).is_ok();
+            let mut here = [folder.join("node_modules").join("three"), folder.to_owned()].into_iter();
+            here.find(holds_chunks).or_else(|| self.three(folder.parent()?))
         })
     }
 
@@ -81,6 +78,10 @@ impl<'a> Store<'a> {
             Err(error) => Err(Problem::new(path, error.to_string())),
         }
     }
+}
+
+pub fn three_chunk(package: &Path, name: &str) -> PathBuf {
+    normalize(&package.join(format!("src/renderers/shaders/ShaderChunk/{name}.glsl.js")))
 }
 
 /// A value for each path. Two threads may both work one out, but both then get the first one's.

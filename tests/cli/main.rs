@@ -1,3 +1,10 @@
 //! Tests of the command line.
 
+mod check;
 mod compat;
+mod encodings;
+mod formats;
+mod jobs;
+mod manual;
+mod produce;
+mod support;

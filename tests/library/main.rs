@@ -2,6 +2,8 @@
 
 mod catalogue;
 mod editor;
+mod includes;
 mod link;
+mod project;
 mod reflection;
 mod support;

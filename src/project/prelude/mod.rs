@@ -12,8 +12,11 @@ use super::settings::{Define, Prelude, Settings};
 use super::unit::Unit;
 use crate::lang::{Stage, Version};
 use crate::preprocess::{NamedText, declared_version};
+use crate::shader::Shader;
 use std::path::Path;
 use std::sync::Arc;
+
+const SHADERTOY: &str = "<shadertoy>";
 
 /// The engine that a shader is taken to be for, if its settings name no preludes.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -74,7 +77,7 @@ impl Project<'_> {
         for prelude in chosen {
             let reach = || self.reach(unit, settings);
             match prelude {
-                Prelude::Shadertoy => preamble.add_essl3("<shadertoy>", shadertoy::prelude(&reach())),
+                Prelude::Shadertoy => preamble.add_essl3(SHADERTOY, shadertoy::prelude(&reach())),
                 Prelude::Three => {
                     let has_colors = self.is_three_chunk(unit.path(), three::COLOR_CHUNK);
                     preamble.add_essl3("<three>", three::prelude(stage, &reach().surveys(), has_colors));
@@ -108,6 +111,12 @@ impl Project<'_> {
 }
 
 impl Preamble {
+    /// `trial` was compiled with this preamble.
+    pub fn add_cube_channels(&mut self, trial: &Shader) {
+        let position = self.texts.iter().position(|text| text.name == SHADERTOY).unwrap_or_default();
+        self.texts.insert(position, NamedText::new("<channels>", shadertoy::cube_channels(trial)));
+    }
+
     fn add(&mut self, name: &str, text: String) {
         if !text.is_empty() {
             self.texts.push(NamedText::new(name, text));
@@ -118,4 +127,9 @@ impl Preamble {
         self.version = Some(Version::Es300);
         self.add(name, text);
     }
+}
+
+/// A define that the user's own outranks.
+fn default_define(name: &str, value: impl std::fmt::Display) -> String {
+    format!("#ifndef {name}\n#define {name} {value}\n#endif\n")
 }

@@ -1,7 +1,9 @@
 //! What Shadertoy puts around `mainImage`.
 
+use super::default_define;
 use crate::project::includes::Reach;
 use crate::project::survey::{Uses, parameters_of};
+use crate::shader::Shader;
 
 /// Each input's type, name and size.
 const INPUTS: &[(&str, &str, &str)] = &[
@@ -42,7 +44,7 @@ pub fn prelude(shader: &Reach) -> String {
     let (surveys, mut text) = (shader.surveys(), PRECISIONS.to_owned());
     for (ty, name, size) in INPUTS.iter().filter(|(_, name, _)| !surveys.uses(name).contains(Uses::INTERFACE)) {
         if ty.starts_with("CHANNEL") {
-            text += &format!("#ifndef {ty}\n#define {ty} sampler2D\n#endif\n");
+            text += &default_define(ty, "sampler2D");
         }
         text += &format!("uniform {ty} {name}{size};\n");
     }
@@ -55,4 +57,15 @@ pub fn prelude(shader: &Reach) -> String {
     let (color, coordinate) =
         (if has("inout") { "inout" } else { "out" }, if has("const") { "const in" } else { "in" });
     text + &format!("void mainImage({color} vec4 fragColor, {coordinate} vec2 fragCoord);\n") + MAIN
+}
+
+/// Defines that make a cube map of each channel which `trial` failed to sample with a `vec3`.
+pub fn cube_channels(trial: &Shader) -> String {
+    let lookups = trial.diagnostics().iter().filter(|diagnostic| diagnostic.message.contains("(sampler2D, vec3"));
+    let channels = lookups.filter_map(|diagnostic| {
+        let at = diagnostic.location.as_ref()?;
+        let arguments = trial.file_text(at.file)?[at.bytes.end..].trim_start().strip_prefix('(')?;
+        arguments.trim_start().strip_prefix("iChannel")?.chars().next().filter(char::is_ascii_digit)
+    });
+    channels.map(|digit| default_define(&format!("CHANNEL{digit}_TYPE"), "samplerCube")).collect()
 }

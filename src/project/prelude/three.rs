@@ -1,6 +1,6 @@
 //! What three.js puts before a `ShaderMaterial`, and how to tell one.
 
-use super::{Engine, Subject};
+use super::{Engine, Subject, default_define};
 use crate::lang::Stage;
 use crate::preprocess::declared_version;
 use crate::project::Project;
@@ -83,7 +83,8 @@ impl Project<'_> {
             shaders
                 .any(|unit| self.material_by_words(Subject { unit, stage: Stage::Vertex, settings }) == Engine::Three)
         };
-        let is_beside_material = has_material(unit.path())
+        let is_beside_material = unit.file().text().contains("ShaderMaterial")
+            || has_material(unit.path())
             || self.store.has_three_vertex_shader.get(folder, || {
                 self.store.list(folder).iter().any(|path| names_vertex(&Naming::of_file(path)) && has_material(path))
             });
@@ -119,13 +120,14 @@ pub fn is_essl3(surveys: &Surveys) -> bool {
 }
 
 pub fn prelude(stage: Stage, surveys: &Surveys, has_color_chunk: bool) -> String {
-    let default = |name: &str, value: u32| format!("#ifndef {name}\n#define {name} {value}\n#endif\n");
-    let mut text: String = COUNTS.iter().map(|&(name, count)| default(name, count)).collect();
+    let mut text: String = COUNTS.iter().map(|&(name, count)| default_define(name, count)).collect();
     text += include_str!("three_common.txt");
     if stage == Stage::Vertex {
         let implied = IMPLIED_DEFINES.iter().filter(|(name, _)| is_undeclared(surveys, name));
         // A shader that tests the define itself is right with and without it.
-        text.extend(implied.filter(|(_, define)| !surveys.mentions(define)).map(|(_, define)| default(define, 1)));
+        text.extend(
+            implied.filter(|(_, define)| !surveys.mentions(define)).map(|(_, define)| default_define(define, 1)),
+        );
         return text + include_str!("three_vertex.txt");
     }
     let declares_output = surveys.uses("out").contains(Uses::GLOBAL);

@@ -10,6 +10,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 pub struct Product {
+    /// The file that it is made of, if that is one.
+    pub source: Option<PathBuf>,
     /// Where it would lie beside its source.
     path: PathBuf,
     contents: Contents,
@@ -29,12 +31,12 @@ impl Product {
             path.push(format!(".{}.{}.glsl", input.unit.place(0..0).line, input.stage));
         }
         path.push(suffix);
-        Product { path: path.into(), contents }
+        Product { source: Some(input.unit.path().to_owned()), path: path.into(), contents }
     }
 
     /// The one result of a whole run.
     pub fn only(name: &str, text: String) -> Product {
-        Product { path: name.into(), contents: Contents::Text(text, "") }
+        Product { source: None, path: name.into(), contents: Contents::Text(text, "") }
     }
 
     fn bytes(&self) -> &[u8] {

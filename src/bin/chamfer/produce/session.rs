@@ -73,6 +73,9 @@ impl Common {
             session.check_request(plan.skipped.interpolated)?;
         }
         produce(&mut session)?;
+        // A program that `chamfer.toml` lists is linked whole, even if only one of its stages is asked for.
+        let given: HashSet<&PathBuf> = found.files.iter().collect();
+        session.products.retain(|product| product.source.as_ref().is_none_or(|source| given.contains(source)));
         if session.exit_code == 0 {
             output::write(&session.products, self.output.as_deref(), &opened.disk)?;
         }
