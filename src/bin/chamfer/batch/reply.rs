@@ -23,6 +23,7 @@ pub fn write(
     let program = links.then(|| compiler.link(&shaders.iter().collect::<Vec<_>>()));
     let mut linked =
         program.as_ref().filter(|it| it.is_valid() && request.wants_code()).map(|it| compiler.translate_program(it));
+    let wants_layout = request.reflect && !compiler.config().target.is_text();
     output.write_all(b"{")?;
     if let Some(id) = request.id {
         write!(output, "\"id\":{},", id.get())?;
@@ -40,9 +41,18 @@ pub fn write(
             Some(Err(error)) => write_field(output, "reflection_error", &error.to_string())?,
             None => {}
         }
+        if wants_layout
+            && !request.link
+            && let Ok(layout) = compiler.vulkan_layout(shader)
+        {
+            write_field(output, "vulkan", &layout)?;
+        }
         output.write_all(b"}")?;
     }
     output.write_all(b"]")?;
+    if let Some(Ok(layout)) = program.as_ref().filter(|_| wants_layout).map(|it| compiler.program_vulkan_layout(it)) {
+        write_field(output, "vulkan", &layout)?;
+    }
     program.map_or(Ok(()), |program| write_field(output, "link", &program))?;
     output.write_all(b"}")
 }

@@ -1,6 +1,6 @@
 //! A request, and the configuration that it asks for.
 
-use chamfer::{Config, Extension, Options, Resource, Resources, Spec, Stage, Target};
+use chamfer::{Config, Extension, Options, Resource, Resources, Spec, Stage, Target, VulkanVersion};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -28,6 +28,10 @@ pub struct Request<'a> {
     resources: Option<&'a RawValue>,
     #[serde(borrow)]
     options: Option<&'a RawValue>,
+    #[serde(borrow, default)]
+    target_env: Cow<'a, str>,
+    #[serde(borrow)]
+    vulkan: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -66,18 +70,21 @@ pub fn id_of(line: &[u8]) -> Option<&RawValue> {
 
 /// The text of the settings that the compiler has now.
 #[derive(Default)]
-pub struct Settings([String; 5]);
+pub struct Settings([String; 7]);
 
 impl Settings {
     pub fn apply(&mut self, request: &Request, config: &mut Config) -> Result<(), String> {
-        let [extensions, resources, options] =
-            [request.extensions, request.resources, request.options].map(|value| value.map(RawValue::get));
+        let [extensions, resources, options, vulkan] =
+            [request.extensions, request.resources, request.options, request.vulkan]
+                .map(|value| value.map(RawValue::get));
         let texts = [
             &request.spec,
             &request.output,
             extensions.unwrap_or("[]"),
             resources.unwrap_or("{}"),
             options.unwrap_or("{}"),
+            &request.target_env,
+            vulkan.unwrap_or("{}"),
         ];
         if self.0 != texts {
             *config = configure(texts)?;
@@ -104,12 +111,20 @@ const UNLISTED_LIMITS: [Resource; 5] = [
     Resource::MaxComputeSharedMemorySize,
 ];
 
-fn configure([spec, output, extensions, resources, options]: [&str; 5]) -> Result<Config, String> {
+fn configure([spec, output, extensions, resources, options, target_env, vulkan]: [&str; 7]) -> Result<Config, String> {
     let spec = Spec::from_spelling(spec).ok_or_else(|| format!("unknown spec `{spec}`"))?;
     let mut config = Config::new(spec);
     if !matches!(output, "" | "none") {
         config.target = Target::from_spelling(output).ok_or_else(|| format!("unknown output `{output}`"))?;
     }
+    if !target_env.is_empty() {
+        let version =
+            VulkanVersion::from_spelling(target_env).ok_or_else(|| format!("unknown target_env `{target_env}`"))?;
+        if !config.target.is_text() {
+            config.target = Target::Spirv(version);
+        }
+    }
+    config.vulkan = field("vulkan", vulkan)?;
     let names: Vec<Cow<str>> = field("extensions", extensions)?;
     let offered = names.iter().filter_map(|name| Extension::from_spelling(name)).collect();
     let ordinary = std::mem::replace(&mut config.resources, Resources::minimum_with(spec, offered));
