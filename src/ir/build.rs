@@ -2,7 +2,7 @@
 //! node gets its precision, its flags and its folded value.
 
 use super::fold::{self, Folded};
-use super::{Bits, Expr, ExprFlags, ExprId, ExprKind, FunctionId, Module, Swizzle, VariableId};
+use super::{Bits, Contents, Expr, ExprFlags, ExprId, ExprKind, FunctionId, Module, Swizzle, VariableId};
 use crate::arena::{Id, List};
 use crate::lang::{BinaryOp, OverloadId, Precision, ResultPrecision, Scalar, Type, UnaryOp, Version};
 use crate::source::Span;
@@ -119,6 +119,8 @@ impl Module {
         if self.version >= Version::Es300 {
             inherited.flags -= ExprFlags::CONSTANT;
         }
+        let contents = self.types.contents(self[left].ty) | self.types.contents(self[right].ty);
+        self.notes.has_opaque_sequence |= contents.intersects(Contents::OPAQUE);
         let value = self[right].value.filter(|_| !self[left].has_side_effects());
         self.add(ExprKind::Binary { op: BinaryOp::Comma, left, right }, self[right].ty, inherited, value, span)
     }

@@ -93,11 +93,14 @@ pub struct Notes {
     pub has_discard: bool,
     /// Whether `out gl_PerVertex { … };` is written. Its members are the built-ins that have a span.
     pub redeclares_outputs: bool,
+    /// Whether a sampler, or what holds one, is an operand of `,`.
+    pub has_opaque_sequence: bool,
 }
 
 reusable!(Notes {
     storage: dynamic_indices, precision_from_constants;
-    values: builtins, features, enabled_extensions, used_extensions, has_discard, redeclares_outputs;
+    values: builtins, features, enabled_extensions, used_extensions, has_discard, redeclares_outputs,
+        has_opaque_sequence;
 });
 
 impl Module {

@@ -5,7 +5,7 @@ use crate::arena::{List, Reuse, reusable};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostics, Place, Report};
 use crate::ir::{ExprId, FunctionId, Loop, LoopKind, Module, Qualifiers, Stmt, StmtKind, VariableId};
-use crate::lang::{BinaryOp, Precision, Resource, Stage, Type, UnaryOp, Version};
+use crate::lang::{BinaryOp, BuiltinVariable, Extension, Precision, Resource, Stage, Type, UnaryOp, Version};
 use crate::source::{Source, Span};
 use hashbrown::HashMap;
 
@@ -190,6 +190,15 @@ impl<'a> Lowering<'a> {
             order.push(function);
         }
         order.sort_by_key(|function| ranks[function.index()]);
+    }
+
+    /// The elements of `gl_FragData` that the shader may write.
+    pub fn draw_buffers(&self) -> u32 {
+        if !self.module.notes.enabled_extensions.contains(Extension::EXT_draw_buffers) {
+            return 1;
+        }
+        let is_dual = self.module.builtin_variable(BuiltinVariable::SecondaryFragDataEXT).is_some();
+        self.config.resources.count(if is_dual { Resource::MaxDualSourceDrawBuffers } else { Resource::MaxDrawBuffers })
     }
 
     /// The highest precision that this shader may use.

@@ -42,11 +42,16 @@ passes! {
     text::keep_constant_precision: |config| config.target.is_essl(),
     safety::clamp_indices: |config| config.options.clamp_indices,
 
+    // These reshape the shader's own code, and what they add is made safe with it.
+    text::unwrap_opaque_sequences: |config| config.target.is_text(),
+    text::fill_void_operands: |config| config.target.is_essl(),
+    text::drop_surplus_attributes: |config| config.target.is_essl(),
+
     // What a pass puts at the start of `main` runs before what earlier passes put there. So globals are zero when their
     // initializers run, and outputs before those may write them. Zeroing would make every output active.
     safety::defer_initializers: |_| true,
     drivers::use_unused_blocks: |config| config.target.is_text() && config.options.use_unused_blocks,
-    embedding::remove_inactive_variables: |config| config.target.is_text() && config.options.remove_inactive_variables,
+    embedding::remove_inactive_variables: |config| config.options.remove_inactive_variables,
     safety::hoist_case_declarations: |config| config.options.init_locals,
     safety::zero_locals: |config| config.options.init_locals,
     safety::zero_shared: |config| config.options.init_shared,
@@ -54,6 +59,7 @@ passes! {
     safety::return_zero: |_| true,
 
     // These set up before the initializers run, and write each variable that they add.
+    embedding::refuse_in_spirv: |config| !config.target.is_text(),
     embedding::emulate_draw_parameters: |config| config.target.is_text(),
     embedding::instance_views: |config| config.target.is_text() && config.options.instanced_multiview,
     embedding::lower_planes: |config| config.target.is_text(),

@@ -3,7 +3,7 @@
 use super::assignment::{Assignment, Binding, HEIGHT_NAME, Origin, Pipeline, Refusal, interface_name};
 use super::layout::{Descriptor, Member, StageVariable, VulkanLayout};
 use super::locations::{blend_index, location_count, per_vertex_type};
-use super::policy::{broadcast_count, stored_format};
+use super::policy::{broadcast_count, emulating_uniform, stored_format};
 use crate::config::Config;
 use crate::diagnostic::Code;
 use crate::ir::{Length, Module, Storage, VariableId};
@@ -175,6 +175,8 @@ impl<'a> Describer<'a> {
     }
 
     fn member(&self, entry: Entry) -> Member {
+        let root = &entry.variable.reflection.module[entry.variable.root];
+        let emulating = emulating_uniform(root, &self.config.options);
         Member {
             ty: entry.ty,
             size: entry.size,
@@ -185,7 +187,7 @@ impl<'a> Describer<'a> {
             half: self.assignment.placement(entry.variable.stage(), entry.variable.root).is_half,
             top_level_array_size: entry.top_level_array_size.unwrap_or(1),
             top_level_array_stride: entry.top_level_array_stride.unwrap_or(0),
-            name: entry.name,
+            name: emulating.map_or(entry.name, |name| name.fixed_spelling().to_owned()),
         }
     }
 }

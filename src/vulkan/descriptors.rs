@@ -4,10 +4,10 @@
 
 use super::assignment::{Aspect, Assignment, Binding, Fetch, Origin, Pipeline, Placement, Refusal, interface_name};
 use super::layout::DescriptorKind;
-use super::policy::may_flip;
+use super::policy::{emulating_uniform, may_flip};
 use crate::config::{Config, Slot};
 use crate::diagnostic::Code;
-use crate::ir::{ExprKind, Module, Storage, Usage, VariableId};
+use crate::ir::{ExprKind, Module, Storage, Usage, Variable, VariableId};
 use crate::lang::{BuiltinVariable, Dim, Precision, Scalar, Stage, TextureClass, Type};
 use crate::reflect::block_layout::{BlockLayouts, Extent, Rules};
 use hashbrown::HashMap;
@@ -19,7 +19,7 @@ pub fn gather(assignment: &mut Assignment, pipeline: Pipeline, config: &Config) 
     for module in pipeline.modules() {
         let layouts = BlockLayouts::new(&module.types);
         let mut gatherer = Gatherer { assignment, module, layouts, config };
-        for &id in module.globals.iter().filter(|&&id| is_used_resource(module, id)) {
+        for &id in module.globals.iter().filter(|&&id| is_used_resource(&module[id], config)) {
             let key = (module.types.is_block(module[id].ty), interface_name(module, id));
             let placement = match earlier.get(&key) {
                 Some(&known) => known,
@@ -38,8 +38,9 @@ pub fn gather(assignment: &mut Assignment, pipeline: Pipeline, config: &Config) 
     Ok(())
 }
 
-fn is_used_resource(module: &Module, id: VariableId) -> bool {
-    matches!(module[id].storage(), Storage::Uniform | Storage::Buffer) && module[id].usage.contains(Usage::USED)
+fn is_used_resource(variable: &Variable, config: &Config) -> bool {
+    let is_resource = matches!(variable.storage(), Storage::Uniform | Storage::Buffer);
+    (is_resource || emulating_uniform(variable, &config.options).is_some()) && variable.usage.contains(Usage::USED)
 }
 
 struct Gatherer<'a> {

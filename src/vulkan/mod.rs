@@ -34,7 +34,7 @@ pub(crate) use assignment::{
 pub(crate) use describe::describe;
 pub(crate) use handles::{Handle, Handles, is_opaque};
 pub(crate) use locations::{blend_index, has_located_members, is_builtin, member_locations};
-pub(crate) use policy::{broadcast_count, may_flip, stored_format};
+pub(crate) use policy::{broadcast_count, emulating_uniform, may_flip, stored_format};
 
 use crate::config::{Config, Slot};
 

@@ -11,19 +11,21 @@ use hashbrown::HashMap;
 impl Writer<'_> {
     pub(super) fn structures(&mut self) {
         let module = self.module;
-        let mut first_variables = HashMap::new();
-        if module.types.structs().any(|(_, definition)| definition.name == Name::EMPTY) {
-            let interface = module.globals.iter().map(|&id| &module[id]).filter(|it| it.storage().is_interface());
-            first_variables.extend(interface.rev().map(|it| (module.types.innermost(it.ty), it.name)));
-        }
+        let mut nameless = HashMap::new();
         for (id, definition) in module.types.structs() {
-            if matches!(definition.kind, StructKind::Global | StructKind::Local) && !self.is_full() {
-                let ty = Type::from_struct(id);
-                self.text.push("\nstruct ");
-                self.declare_struct(id, first_variables.get(&ty).copied().filter(|_| definition.name == Name::EMPTY));
-                self.fields(ty, &Qualifiers::default());
-                self.text.push(";\n");
+            if !matches!(definition.kind, StructKind::Global | StructKind::Local) || self.is_full() {
+                continue;
             }
+            let is_nameless = definition.kind == StructKind::Global && definition.name == Name::EMPTY;
+            let digest = is_nameless.then(|| self.digest(id));
+            let twin = digest.map(|digest| *nameless.entry(digest).or_insert(id)).filter(|&first| first != id);
+            if twin.is_some_and(|twin| self.share_names(id, twin)) {
+                continue;
+            }
+            self.text.push("\nstruct ");
+            self.declare_struct(id, digest.filter(|_| twin.is_none()));
+            self.fields(Type::from_struct(id), &Qualifiers::default());
+            self.text.push(";\n");
         }
     }
 

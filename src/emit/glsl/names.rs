@@ -4,10 +4,11 @@
 
 use super::Writer;
 use super::text::Piece;
-use crate::arena::{Id, Reuse, reusable};
+use crate::arena::{Id, List, Reuse, reusable};
 use crate::ir::{Field, FunctionId, Module, StructKind, Usage, VariableId};
 use crate::lang::{Builtin, Name, StructId, Type};
 use crate::naming::{Mapped, Naming};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// A numbered name keeps this much of the name in the source.
 const LONGEST_HINT: usize = 32;
@@ -83,13 +84,38 @@ impl Writer<'_> {
         self.declared.functions[id.index()] = self.text.since(start);
     }
 
-    /// `variable` is the first interface variable of a nameless structure.
-    pub(super) fn declare_struct(&mut self, id: StructId, variable: Option<Name>) {
+    /// All that stages must agree on in a nameless structure, whose fields' types have been declared.
+    pub(super) fn digest(&self, id: StructId) -> u64 {
+        let (module, mut hasher) = (self.module, DefaultHasher::new());
+        for field in &module[module.types[id].fields] {
+            let element = module.types.innermost(field.ty);
+            let structure = element.as_struct().map(|id| self.text.bytes(self.declared.structs[id.0 as usize]));
+            (module.name(field.name), element.keyword(), structure).hash(&mut hasher);
+            module.types.lengths(field.ty).for_each(|length| length.fixed().hash(&mut hasher));
+        }
+        hasher.finish()
+    }
+
+    /// Lets a nameless structure be an earlier one with the same digest, unless their precisions differ.
+    pub(super) fn share_names(&mut self, id: StructId, twin: StructId) -> bool {
+        let [own, earlier] = [id, twin].map(|id| self.module.types[id].fields);
+        let precisions = |fields: List<Field>| self.module[fields].iter().map(|field| field.qualifiers.precision);
+        let is_alike = precisions(own).eq(precisions(earlier));
+        if is_alike {
+            let Declared { structs, fields, .. } = self.declared;
+            structs[id.0 as usize] = structs[twin.0 as usize];
+            own.ids().zip(earlier.ids()).for_each(|(own, earlier)| fields[own.index()] = fields[earlier.index()]);
+        }
+        is_alike
+    }
+
+    /// A nameless structure that other stages may have too is named after its `digest`.
+    pub(super) fn declare_struct(&mut self, id: StructId, digest: Option<u64>) {
         let (definition, start) = (&self.module.types[id], self.text.len());
-        match variable {
-            Some(variable) => self.derived("s", variable),
+        match digest.filter(|_| !self.declared.is_taken(0)) {
+            Some(digest) => self.text.push(&format!("{DERIVED_PREFIX}s{digest:016x}")),
             None if self.header.transposed.binary_search_by_key(&id.0, |it| it.0).is_ok() => {
-                self.derived("t", definition.name);
+                self.transposed(definition.name);
             }
             None if definition.kind == StructKind::Local && self.header.marks_local_structs => {
                 self.text.push("_webgl_struct");
@@ -168,12 +194,12 @@ impl Writer<'_> {
         }
     }
 
-    fn derived(&mut self, kind: &str, origin: Name) {
+    fn transposed(&mut self, origin: Name) {
         if self.declared.is_taken(0) || self.module.name(origin).len() > LONGEST_ORIGIN {
             return self.numbered(origin);
         }
         self.text.push(DERIVED_PREFIX);
-        self.text.push(kind);
+        self.text.push("t");
         self.mapped(self.naming.of(self.module, origin));
     }
 }

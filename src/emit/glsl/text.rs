@@ -78,6 +78,10 @@ impl Text {
         Piece { start: start as u32, len: (self.len() - start) as u32 }
     }
 
+    pub fn bytes(&self, piece: Piece) -> &[u8] {
+        &self.0[piece.start as usize..][..piece.len as usize]
+    }
+
     #[inline]
     pub fn repeat(&mut self, piece: Piece) {
         let (start, len) = (piece.start as usize, piece.len as usize);

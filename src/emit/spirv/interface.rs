@@ -60,7 +60,8 @@ impl Emitter<'_> {
 
     /// The input that Vulkan offers for a built-in, as it is. There is only one of each.
     pub fn raw_input(&mut self, builtin: BuiltinVariable, ty: crate::lang::Type) -> Word {
-        let own = self.module.builtin_variable(builtin).filter(|_| !self.needs_adjusting(builtin));
+        let is_raw = |&id: &VariableId| !self.needs_adjusting(builtin) && self.placement(id).offset.is_none();
+        let own = self.module.builtin_variable(builtin).filter(is_raw);
         if let Some(id) = own {
             return self.variable_place(id).pointer;
         }

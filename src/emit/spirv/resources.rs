@@ -8,7 +8,7 @@ use crate::ir::{Qualifiers, Storage, VariableId};
 use crate::lang::{Format, Memory, Stage, Texture, TextureClass, Type};
 use crate::reflect::block_layout::Rules;
 use crate::source::Span;
-use crate::vulkan::{COUNTER_BLOCK_PREFIX, HEIGHT_NAME, Handle, Placement, UNIFORM_BLOCK_NAME};
+use crate::vulkan::{COUNTER_BLOCK_PREFIX, HEIGHT_NAME, Handle, Placement, UNIFORM_BLOCK_NAME, emulating_uniform};
 use spirv::{Decoration, Op, StorageClass, Word};
 
 impl Emitter<'_> {
@@ -30,7 +30,7 @@ impl Emitter<'_> {
     pub fn declare_global(&mut self, id: VariableId) {
         let (variable, placement) = (&self.module[id], self.placement(id));
         match (variable.storage(), placement.descriptor) {
-            (Storage::Uniform, _) if placement.offset.is_some() => self.declare_uniform_block(),
+            _ if placement.offset.is_some() => self.declare_uniform_block(),
             (Storage::Uniform | Storage::Buffer, Some(descriptor)) => self.declare_block(id, descriptor),
             (Storage::Input | Storage::Output | Storage::InputOutput, _) => self.declare_stage_variable(id),
             (Storage::Shared, _) => _ = self.declare_plain(id, StorageClass::Workgroup),
@@ -141,11 +141,10 @@ impl Emitter<'_> {
         members.extend(module.globals.iter().filter_map(|&id| Some((offset_of(self, id)?, id))));
         members.sort_unstable_by_key(|&(offset, _)| offset);
         for &(offset, id) in &members {
-            let (name, qualifiers) = (module.name(module[id].name), &module[id].qualifiers);
             let member = Member {
-                name,
+                name: module.name(emulating_uniform(&module[id], self.options).unwrap_or(module[id].name)),
                 ty: module[id].ty,
-                qualifiers,
+                qualifiers: &module[id].qualifiers,
                 is_half: self.placement(id).is_half,
                 position: Some((offset, rules)),
             };

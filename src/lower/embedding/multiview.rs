@@ -8,7 +8,7 @@ use crate::lang::{
 use crate::lower::context::Lowering;
 use crate::source::Span;
 
-const MULTIVIEW: Extensions = Extensions::of(&[Extension::OVR_multiview, Extension::OVR_multiview2]);
+pub const MULTIVIEW: Extensions = Extensions::of(&[Extension::OVR_multiview, Extension::OVR_multiview2]);
 
 /// Takes the view from the instance's number, and hands it to the fragment shader.
 ///

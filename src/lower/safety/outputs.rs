@@ -1,7 +1,7 @@
 //! Outputs that a shader may leave unwritten.
 
 use crate::ir::{StmtKind, Storage, Usage, VariableId};
-use crate::lang::{Builtin, BuiltinVariable, Extension, Resource, Stage, Type};
+use crate::lang::{Builtin, BuiltinVariable, Stage, Type};
 use crate::lower::context::Lowering;
 use crate::source::Span;
 
@@ -51,19 +51,10 @@ fn zero_output(cx: &mut Lowering, output: VariableId) {
         (stage, Some(array)) if stage == Stage::Fragment || cx.module[output].builtin.is_some() => {
             let length = array.length.fixed().unwrap_or(0);
             let is_frag_data = cx.module[output].builtin == Some(BuiltinVariable::FragData);
-            cx.zero_each_element(target, if is_frag_data { length.min(draw_buffers(cx)) } else { length });
+            cx.zero_each_element(target, if is_frag_data { length.min(cx.draw_buffers()) } else { length });
         }
         _ => cx.zero(target),
     }
-}
-
-/// The elements of `gl_FragData` that the shader may write.
-fn draw_buffers(cx: &Lowering) -> u32 {
-    if !cx.module.notes.enabled_extensions.contains(Extension::EXT_draw_buffers) {
-        return 1;
-    }
-    let is_dual = cx.module.builtin_variable(BuiltinVariable::SecondaryFragDataEXT).is_some();
-    cx.config.resources.count(if is_dual { Resource::MaxDualSourceDrawBuffers } else { Resource::MaxDrawBuffers })
 }
 
 /// A shader that redeclares `gl_PerVertex` has only the members that it lists.

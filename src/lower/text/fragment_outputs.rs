@@ -53,7 +53,7 @@ pub fn declare_fragment_outputs(cx: &mut Lowering) {
     if cx.module.version != Version::Es100 || cx.module.stage != Stage::Fragment || !dialect.is_modern() {
         return;
     }
-    let mut primary = None;
+    let (mut primary, buffers) = (None, cx.draw_buffers());
     for (builtin, name, hint, index) in OUTPUTS {
         let Some(mut output) = cx.module.builtin_variable(builtin) else { continue };
         if !cx.module[output].usage.contains(Usage::USED) {
@@ -62,7 +62,7 @@ pub fn declare_fragment_outputs(cx: &mut Lowering) {
         }
         cx.module.demote(output, hint, Storage::Output);
         if cx.module[output].ty.is_array() {
-            output = fit_array(cx, output);
+            output = fit_array(cx, output, buffers);
         }
         let variable = &mut cx.module[output];
         if !dialect.is_es() {
@@ -80,8 +80,9 @@ pub fn declare_fragment_outputs(cx: &mut Lowering) {
 }
 
 /// Cuts the array down to the elements that the shader names. ESSL 3.00 takes only constant indices into outputs, so
-/// there an array that is used otherwise becomes a global, which is copied to the output that this returns.
-fn fit_array(cx: &mut Lowering, array: VariableId) -> VariableId {
+/// there an array that is used otherwise becomes a global, which is copied to the output that this returns. So
+/// does one that is longer than the number of `buffers`.
+fn fit_array(cx: &mut Lowering, array: VariableId, buffers: u32) -> VariableId {
     let module = &mut *cx.module;
     let is_array = |kind| matches!(kind, ExprKind::Variable(variable) if variable == array);
     let position = |kind| match kind {
@@ -95,10 +96,12 @@ fn fit_array(cx: &mut Lowering, array: VariableId) -> VariableId {
         module[array].ty = module.types.array_of(Type::VEC4, Length::Fixed(last as u32 + 1));
         return array;
     }
-    if !cx.header.dialect.is_es() {
+    let length = module.types.element_count(module[array].ty);
+    if !cx.header.dialect.is_es() && length <= buffers {
         return array;
     }
-    let output = module.add_global(module[array]);
+    let ty = module.types.array_of(Type::VEC4, Length::Fixed(length.min(buffers)));
+    let output = module.add_global(Variable { ty, ..module[array] });
     module[array].qualifiers.storage = Storage::Global;
     cx.end_main_with(|cx| copy_elements(cx, output, array));
     output

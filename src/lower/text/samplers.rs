@@ -1,8 +1,7 @@
 //! Arrays of samplers at a loop's index.
 
 use crate::arena::List;
-use crate::diagnostic::Code;
-use crate::ir::{Contents, Expr, ExprId, ExprKind, FunctionId, Module, StmtKind, Storage, Variable, VariableId};
+use crate::ir::{Contents, ExprId, ExprKind, FunctionId, Module, StmtKind, Storage, Variable, VariableId};
 use crate::lang::{BinaryOp, Type, Version};
 use crate::lower::context::Lowering;
 use crate::lower::header::Dialect;
@@ -12,6 +11,8 @@ use crate::source::Span;
 /// Turns a call that is given `samplers[i]` into a call of a function that tests `i`, and has a call for each value.
 ///
 /// Why: ESSL 1.00 takes a loop's index there. ESSL 3.00 takes only a constant, and so does GLSL from 1.30 to 3.30.
+///
+/// Requires: no sampler is an operand of `,`.
 pub fn select_samplers(cx: &mut Lowering) {
     let takes_only_constants = matches!(cx.header.dialect, Dialect::Es(Version::Es300) | Dialect::Desktop(130..400));
     if cx.module.version != Version::Es100 || !takes_only_constants || cx.module.notes.dynamic_indices.is_empty() {
@@ -20,12 +21,6 @@ pub fn select_samplers(cx: &mut Lowering) {
     let module = &*cx.module;
     for call in written_exprs(module, |expr| Site::of(module, expr.kind).is_some()) {
         select(cx, call);
-    }
-    let module = &*cx.module;
-    let is_left = |expr: &Expr| expr.ty.as_texture().is_some() && run_time_index(module, expr.kind).is_some();
-    if let Some(&left) = written_exprs(module, is_left).first() {
-        let message = "in this version, a sampler at a run-time index can only be the argument of a call";
-        cx.refuse(Code::TargetLacksFeature, module[left].span, message);
     }
 }
 

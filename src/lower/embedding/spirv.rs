@@ -1,0 +1,28 @@
+//! The emulations that only text output has. Vulkan has each of these features itself.
+
+use crate::config::PixelLocalStorage;
+use crate::diagnostic::{Code, Place};
+use crate::lang::{BuiltinVariable, Extension, Stage};
+use crate::lower::context::Lowering;
+
+/// Refuses an option that would change this shader, since its embedder would then bind and draw the wrong things.
+pub fn refuse_in_spirv(cx: &mut Lowering) {
+    let (module, options) = (&*cx.module, &cx.config.options);
+    let writes = |builtin| module.stage == Stage::Vertex && module.builtin_variable(builtin).is_some();
+    let has_views = !(module.notes.enabled_extensions & super::multiview::MULTIVIEW).is_empty();
+    let has_planes = module.notes.used_extensions.contains(Extension::ANGLE_shader_pixel_local_storage);
+    let are_plain_images = matches!(options.pixel_local_storage, PixelLocalStorage::Native | PixelLocalStorage::Images);
+    let (option, instead) = if options.instanced_multiview && has_views {
+        ("instanced_multiview", "use Vulkan's `multiview`")
+    } else if options.emulate_clip_distance_state && writes(BuiltinVariable::ClipDistance) {
+        ("emulate_clip_distance_state", "Vulkan clips by every distance that the shader writes")
+    } else if options.emulate_clip_origin && writes(BuiltinVariable::Position) {
+        ("emulate_clip_origin", "use `flip_y_by_constant`, or a viewport with a negative height")
+    } else if has_planes && !are_plain_images {
+        ("pixel_local_storage", "planes are storage images there: choose `images`")
+    } else {
+        return;
+    };
+    let message = format!("the option `{option}` is not implemented for SPIR-V");
+    cx.refuse(Code::OptionUnavailable, Place::Nowhere, message).help(instead);
+}

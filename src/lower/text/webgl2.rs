@@ -1,0 +1,72 @@
+//! What WebGL 1 allows, and WebGL 2 refuses in the same shader as ESSL 3.00.
+
+use crate::config::Target;
+use crate::ir::{ExprId, ExprKind, FunctionId, StmtKind, Storage, Variable, VariableId};
+use crate::lang::{BinaryOp, Resource, Spec, Stage, Type, Version};
+use crate::lower::context::Lowering;
+use crate::lower::reach::{mentioned_variables, written_exprs};
+use hashbrown::HashMap;
+
+fn is_lifted(cx: &Lowering) -> bool {
+    cx.config.target == Target::Essl300 && cx.module.version == Version::Es100
+}
+
+/// Leaves out the attributes that nothing uses, if not all have room.
+///
+/// Why: in ESSL 3.00 they too take locations.
+pub fn drop_surplus_attributes(cx: &mut Lowering) {
+    if !is_lifted(cx) || cx.module.stage != Stage::Vertex {
+        return;
+    }
+    let module = &mut *cx.module;
+    let is_attribute = |variable: &Variable| variable.storage() == Storage::Input && variable.builtin.is_none();
+    let attributes = module.globals.iter().map(|&id| &module[id]).filter(|variable| is_attribute(variable));
+    let locations: u32 = attributes.filter_map(|it| it.ty.as_numeric()).map(|shape| u32::from(shape.columns)).sum();
+    if locations > cx.config.resources.count(Resource::MaxVertexAttribs) {
+        let is_mentioned = mentioned_variables(module);
+        module.globals.retain(|&id| is_mentioned[id.index()] || !is_attribute(&module.variables[id]));
+    }
+}
+
+/// In `f(), g()` and `c ? f() : g()`, calls each function without a result through one that returns a `bool`.
+///
+/// Why: these operators take no `void` in WebGL 2. Lifting a shader, or unwrapping its samplers, can give them one.
+pub fn fill_void_operands(cx: &mut Lowering) {
+    let has_unwrapped = cx.config.spec == Spec::WebGl2 && cx.module.notes.has_opaque_sequence;
+    if !is_lifted(cx) && !has_unwrapped {
+        return;
+    }
+    let mut wrappers = HashMap::new();
+    let is_wanted = |kind| matches!(kind, ExprKind::Binary { op: BinaryOp::Comma, .. } | ExprKind::Select { .. });
+    for id in written_exprs(cx.module, |expr| is_wanted(expr.kind)) {
+        let operands: Vec<ExprId> = cx.module.operands(cx.module[id].kind).collect();
+        for operand in operands {
+            if let ExprKind::Call { function, arguments } = cx.module[operand].kind
+                && cx.module[operand].ty == Type::VOID
+            {
+                let function = *wrappers.entry(function).or_insert_with(|| wrapper(cx, function));
+                (cx.module[operand].kind, cx.module[operand].ty) = (ExprKind::Call { function, arguments }, Type::BOOL);
+            }
+            // The last operand has the last word.
+            cx.module[id].ty = cx.module[operand].ty;
+        }
+    }
+}
+
+fn wrapper(cx: &mut Lowering, callee: FunctionId) -> FunctionId {
+    let module = &mut *cx.module;
+    let originals = module[callee].parameters.ids();
+    let copy = |id: VariableId| {
+        let Variable { ty, qualifiers, .. } = module[id];
+        module.draft_variable("argument", ty, qualifiers.storage, qualifiers.precision)
+    };
+    let parameters: Vec<_> = originals.map(copy).collect();
+    let function = module.add_function("call", (Type::BOOL, None), parameters);
+    let arguments: Vec<_> = module[function].parameters.ids().map(|parameter| module.mention(parameter)).collect();
+    let (call, result) = (module.call_function(callee, &arguments), module.splat(Type::BOOL, true));
+    cx.define_helper_after(Some(callee), function, |cx| {
+        cx.emit_kind(StmtKind::Expr(call));
+        cx.emit_kind(StmtKind::Return(Some(result)));
+    });
+    function
+}
