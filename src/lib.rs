@@ -51,3 +51,10 @@ pub use preprocess::{Include, NamedText, Resolver, Surroundings, declared_versio
 pub use shader::{Shader, render};
 pub use source::Location;
 pub use translation::{TranslateError, Translation};
+
+/// The examples in the manual's pages on translating.
+#[cfg(all(doctest, feature = "spirv"))]
+#[doc = include_str!("../docs/options.md")]
+#[doc = include_str!("../docs/outputs.md")]
+#[doc = include_str!("../docs/spirv.md")]
+struct TranslationPages;

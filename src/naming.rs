@@ -9,9 +9,11 @@ use crate::config::{Config, NameHash, PixelLocalStorage, Target};
 use crate::ir::{Module, StructKind};
 use crate::lang::{Builtin, BuiltinSet, Extensions, Keyword, Name, TargetWord, Type, Version};
 use std::fmt::{self, Write};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 const PREFIX: &str = "_u";
+
+/// A driver may define any macro that starts so.
+const MACRO_PREFIX: &str = "GL_";
 
 /// Drivers take no longer name.
 const LONGEST_NAME: usize = 1024;
@@ -120,15 +122,9 @@ impl Naming {
     }
 }
 
+/// A name that stays as it is cannot be what a shorter one becomes: the checker refuses so long a one with the prefix.
 fn prefixed(spelling: &str) -> Mapped<'_> {
-    if spelling.len() + PREFIX.len() <= LONGEST_NAME {
-        Mapped::Prefixed(spelling)
-    } else if spelling.starts_with(PREFIX) {
-        // As it stands, it could be what a shorter name becomes.
-        Mapped::Hashed { hash: BuildHasherDefault::<DefaultHasher>::default().hash_one(spelling), collision: 0 }
-    } else {
-        Mapped::Kept(spelling)
-    }
+    if spelling.len() + PREFIX.len() <= LONGEST_NAME { Mapped::Prefixed(spelling) } else { Mapped::Kept(spelling) }
 }
 
 fn collisions<'a>(hash: &NameHash, modules: impl IntoIterator<Item = &'a Module>) -> Vec<(String, u32)> {
@@ -171,8 +167,11 @@ impl Taken {
             return self.includes_fixed(name, is_in_scope);
         }
         // `_ulayout` must make way for `layout`.
-        spelling.starts_with(PREFIX) && {
-            let stem = spelling.trim_start_matches(PREFIX);
+        let stem = spelling.trim_start_matches(PREFIX);
+        if stem.starts_with(MACRO_PREFIX) {
+            return self.target.is_text();
+        }
+        stem.len() < spelling.len() && {
             let fixed = Name::all_fixed().find(|fixed| fixed.fixed_spelling() == stem);
             fixed.is_some_and(|fixed| self.includes_fixed(fixed, is_in_scope))
         }

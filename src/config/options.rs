@@ -8,6 +8,8 @@ use super::{FragmentSync, PixelLocalStorage};
 pub struct OptionInfo {
     /// Its field in [`Options`], and its name in the batch protocol and on the command line.
     pub name: &'static str,
+    /// The heading that it stands under in the manual.
+    pub group: &'static str,
     /// Its field in ANGLE's `ShCompileOptions`, if it has one.
     pub angle_name: Option<&'static str>,
     /// Whether it is on unless the caller says otherwise.
@@ -65,7 +67,7 @@ impl ChoiceInfo {
 
 macro_rules! options {
     (
-        $($(#[doc = $doc:literal])+ $name:ident = $default:literal $(as $angle:ident)?,)*
+        $(@$group:literal $($(#[doc = $doc:literal])+ $name:ident = $default:literal $(as $angle:ident)?,)*)*
         ;
         $($(#[doc = $choice_doc:literal])+ $choice:ident: $kind:ident as $choice_angle:literal,)*
     ) => {
@@ -75,7 +77,7 @@ macro_rules! options {
         #[derive(Clone, Debug)]
         #[non_exhaustive]
         pub struct Options {
-            $($(#[doc = $doc])+ pub $name: bool,)*
+            $($($(#[doc = $doc])+ pub $name: bool,)*)*
             $($(#[doc = $choice_doc])+ pub $choice: $kind,)*
             /// Maps each name to `webgl_` and this hash of it in hexadecimal, and not to `_u` and the name.
             pub name_hash: Option<super::NameHash>,
@@ -83,20 +85,21 @@ macro_rules! options {
 
         impl Default for Options {
             fn default() -> Options {
-                Options { $($name: $default,)* $($choice: $kind::ALL[0],)* name_hash: None }
+                Options { $($($name: $default,)*)* $($choice: $kind::ALL[0],)* name_hash: None }
             }
         }
 
         impl Options {
             /// Every switch, in the order of the manual.
-            pub const ALL: &[OptionInfo] = &[$(OptionInfo {
+            pub const ALL: &[OptionInfo] = &[$($(OptionInfo {
+                group: $group,
                 name: stringify!($name),
                 angle_name: [$(Some(stringify!($angle)),)? None][0],
                 default: $default,
                 description: concat!($($doc),+).trim_ascii(),
                 read: |options| options.$name,
                 field: |options| &mut options.$name,
-            }),*];
+            },)*)*];
 
             /// Every option that takes one of several words.
             pub const CHOICES: &[ChoiceInfo] = &[$(ChoiceInfo {
@@ -112,10 +115,12 @@ macro_rules! options {
 }
 
 options! {
+    @"Names"
+
     /// Leaves names as they are written, unless the target reserves them.
     keep_names = false,
 
-    // Checks
+    @"Checks"
 
     /// Refuses a shader that nests deeper than `MaxExpressionComplexity`, or has a function with more than
     /// `MaxFunctionParameters`.
@@ -140,7 +145,7 @@ options! {
     /// Refuses a vertex shader that declares more than 1024 components of outputs, for drivers that crash on it.
     limit_output_varyings = false as limitOutputVaryingsTo256,
 
-    // Safety
+    @"Safety"
 
     /// Clamps each run-time index into an array, a vector or a matrix, so that it stays inside.
     clamp_indices = true as clampIndirectArrayBounds,
@@ -153,7 +158,7 @@ options! {
     /// Starts `shared` variables at zero.
     init_shared = true as initSharedVariables,
 
-    // Embedding
+    @"Embedding"
 
     /// Reads `gl_DrawID` from the uniform `int angle_DrawID`.
     emulate_draw_id = false as emulateGLDrawID,
@@ -178,7 +183,7 @@ options! {
     /// With `remove_inactive_variables`, spares the fragment outputs.
     retain_inactive_fragment_outputs = false as retainInactiveFragmentOutputs,
 
-    // SPIR-V
+    @"SPIR-V"
 
     /// Maps the depth of `gl_Position` from OpenGL's range, -w to w, to Vulkan's, 0 to w.
     remap_depth = true as addVulkanDepthCorrection,
@@ -221,7 +226,7 @@ options! {
     /// Binds `r32f` images as `r32ui` in SPIR-V, so that `imageAtomicExchange` needs no atomics on floats.
     r32f_as_r32ui = false as emulateR32fImageAtomicExchange,
 
-    // Work-arounds for drivers
+    @"Work-arounds for drivers"
 
     /// Starts `gl_PointSize` at zero in a vertex shader, even if the shader never mentions it.
     init_point_size = false as initGLPointSize,

@@ -843,8 +843,8 @@ catalogue! {
     /// would hide. It got the prefix `_u`, and the program must look it up so.
     W1003 NameNotKept,
 
-    /// The shader is valid, but Vulkan has no way to say something in it: `EXT_YUV_target`,
-    /// `EXT_shader_pixel_local_storage`, or a stage that lacks a `layout` which OpenGL misses only when it links.
+    /// The shader is valid, but Vulkan has no way to say something in it: `EXT_YUV_target` or
+    /// `EXT_shader_pixel_local_storage`.
     E1101 NotInVulkan,
 
     /// The shader is valid, but its SPIR-V would be past one of that format's limits. The message names it.
@@ -852,4 +852,8 @@ catalogue! {
 
     /// Two descriptors are given one set and binding, or two variables one location. Vulkan allows neither.
     E1103 ChoiceClash,
+
+    /// A stage lacks a `layout` that OpenGL misses only when it links, such as a geometry shader's `max_vertices`. A
+    /// SPIR-V module must have it, so the smallest is assumed.
+    W1104 LayoutAssumed,
 }

@@ -69,8 +69,8 @@ impl<'a> Lowering<'a> {
         Lowering { module, config, header, neighbours, scratch, source, diagnostics }
     }
 
-    /// Refuses the shader. No pass runs after this one.
-    pub fn refuse(&mut self, code: Code, place: impl Into<Place>, message: impl Into<String>) -> Report<'_> {
+    /// An error refuses the shader, and no pass runs after this one.
+    pub fn report(&mut self, code: Code, place: impl Into<Place>, message: impl Into<String>) -> Report<'_> {
         self.diagnostics.report(self.source, code, place, message)
     }
 
@@ -152,7 +152,7 @@ impl<'a> Lowering<'a> {
         self.scratch.spent_stmts += 1;
         if self.scratch.spent_stmts > limit / BYTES_PER_STATEMENT && !self.has_failed() {
             let message = format!("the translation takes too many statements for {limit} bytes (limit `output_bytes`)");
-            self.refuse(Code::LimitExceeded, Place::Nowhere, message);
+            self.report(Code::LimitExceeded, Place::Nowhere, message);
         }
         !self.has_failed()
     }

@@ -12,6 +12,7 @@ mod embedding;
 mod header;
 mod reach;
 mod safety;
+mod stage_layout;
 mod stand_in;
 mod text;
 
@@ -38,7 +39,11 @@ macro_rules! passes {
 }
 
 passes! {
-    // First the passes that follow the checker's notes, before any node has moved.
+    // These change no code.
+    embedding::refuse_in_spirv: |config| !config.target.is_text(),
+    stage_layout::assume_stage_layout: |config| !config.target.is_text(),
+
+    // Next the passes that follow the checker's notes, before any node has moved.
     text::keep_constant_precision: |config| config.target.is_essl(),
     safety::clamp_indices: |config| config.options.clamp_indices,
 
@@ -59,7 +64,6 @@ passes! {
     safety::return_zero: |_| true,
 
     // These set up before the initializers run, and write each variable that they add.
-    embedding::refuse_in_spirv: |config| !config.target.is_text(),
     embedding::emulate_draw_parameters: |config| config.target.is_text(),
     embedding::instance_views: |config| config.target.is_text() && config.options.instanced_multiview,
     embedding::lower_planes: |config| config.target.is_text(),

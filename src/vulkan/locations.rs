@@ -103,7 +103,7 @@ impl Placer<'_> {
     /// The two inputs of dual-source blending are numbered apart.
     fn place_fragment_outputs(&mut self, module: &Module) -> Result<(), Refusal> {
         use BuiltinVariable::*;
-        for &id in &module.globals {
+        for &id in module.globals.iter().filter(|&&id| module[id].usage.contains(Usage::USED)) {
             if matches!(module[id].builtin, Some(FragColor | FragData | SecondaryFragColorEXT | SecondaryFragDataEXT)) {
                 self.assignment.placement_mut(module.stage, id).location = Some(0);
             }

@@ -5,5 +5,6 @@ mod editor;
 mod includes;
 mod link;
 mod project;
+mod outputs;
 mod reflection;
 mod support;

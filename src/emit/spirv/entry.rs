@@ -2,10 +2,8 @@
 
 use super::emitter::{Emitter, Home};
 use super::functions::Job;
-use crate::diagnostic::Code;
 use crate::ir::FunctionId;
 use crate::lang::{Builtin, BuiltinVariable, DepthLayout, Primitive, Spacing, Stage, Type, Winding};
-use crate::source::Span;
 use spirv::{Capability, ExecutionMode, ExecutionModel, Op, Word};
 
 impl Emitter<'_> {
@@ -76,23 +74,17 @@ impl Emitter<'_> {
         let layout = self.module.layout;
         match self.module.stage {
             Stage::Vertex => {}
-            Stage::TessControl => {
-                let vertices = self.required(layout.patch_vertices, "`layout(vertices = …) out`");
-                self.mode(entry, ExecutionMode::OutputVertices, vertices.as_slice());
-            }
+            Stage::TessControl => self.mode(entry, ExecutionMode::OutputVertices, layout.patch_vertices.as_slice()),
             Stage::TessEvaluation => self.write_tessellation_modes(entry),
             Stage::Geometry => self.write_geometry_modes(entry),
             Stage::Fragment => self.write_fragment_modes(entry),
-            Stage::Compute => {
-                let size = self.required(layout.local_size, "`layout(local_size_x = …) in`");
-                self.mode(entry, ExecutionMode::LocalSize, &size.unwrap_or_default());
-            }
+            Stage::Compute => self.mode(entry, ExecutionMode::LocalSize, &layout.local_size.unwrap_or_default()),
         }
     }
 
     fn write_tessellation_modes(&mut self, entry: Word) {
         let layout = self.module.layout;
-        let primitive = match self.required(layout.input_primitive, "`layout(triangles) in` or its kin") {
+        let primitive = match layout.input_primitive {
             Some(Primitive::Quads) => ExecutionMode::Quads,
             Some(Primitive::Isolines) => ExecutionMode::Isolines,
             _ => ExecutionMode::Triangles,
@@ -113,24 +105,23 @@ impl Emitter<'_> {
 
     fn write_geometry_modes(&mut self, entry: Word) {
         let layout = self.module.layout;
-        let input = match self.required(layout.input_primitive, "`layout(triangles) in` or its kin") {
+        let input = match layout.input_primitive {
             Some(Primitive::Points) => ExecutionMode::InputPoints,
             Some(Primitive::Lines) => ExecutionMode::InputLines,
             Some(Primitive::LinesAdjacency) => ExecutionMode::InputLinesAdjacency,
             Some(Primitive::TrianglesAdjacency) => ExecutionMode::InputTrianglesAdjacency,
             _ => ExecutionMode::Triangles,
         };
-        let output = match self.required(layout.output_primitive, "`layout(triangle_strip) out` or its kin") {
+        let output = match layout.output_primitive {
             Some(Primitive::Points) => ExecutionMode::OutputPoints,
             Some(Primitive::LineStrip) => ExecutionMode::OutputLineStrip,
             _ => ExecutionMode::OutputTriangleStrip,
         };
-        let vertices = self.required(layout.max_vertices, "`layout(max_vertices = …) out`");
         self.mode(entry, input, &[]);
         self.mode(entry, output, &[]);
         self.mode(entry, ExecutionMode::Invocations, &[layout.invocations.unwrap_or(1)]);
         // Vulkan does not allow 0.
-        self.mode(entry, ExecutionMode::OutputVertices, &[vertices.unwrap_or(0).max(1)]);
+        self.mode(entry, ExecutionMode::OutputVertices, &[layout.max_vertices.unwrap_or(0).max(1)]);
     }
 
     fn write_fragment_modes(&mut self, entry: Word) {
@@ -154,14 +145,5 @@ impl Emitter<'_> {
 
     fn mode(&mut self, entry: Word, mode: ExecutionMode, operands: &[Word]) {
         self.out.entry.add_list(Op::ExecutionMode, [entry, mode as Word], operands);
-    }
-
-    /// OpenGL misses such a declaration only when it links.
-    fn required<T>(&mut self, declared: Option<T>, what: &str) -> Option<T> {
-        if declared.is_none() {
-            let message = format!("a {} shader needs {what} to become SPIR-V", self.module.stage.description());
-            self.refuse(Code::NotInVulkan, Span::NONE, message);
-        }
-        declared
     }
 }

@@ -44,7 +44,7 @@ const INEXPRESSIBLE: Extensions =
 
 /// What an emission reads.
 pub struct Input<'a> {
-    /// Lowered: every global's initializer has a value.
+    /// Lowered: every global's initializer has a value, and the stage has its layout.
     pub module: &'a Module,
     pub source: &'a Source,
     pub assignment: &'a Assignment,

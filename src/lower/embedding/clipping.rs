@@ -14,7 +14,7 @@ pub fn mask_clip_distances(cx: &mut Lowering) {
     let Some(distances) = cx.module.mention_used(BuiltinVariable::ClipDistance) else { return };
     if cx.module.version == Version::Es100 {
         let message = "the option `emulate_clip_distance_state` needs the bitwise operators of ESSL 3.00";
-        cx.refuse(Code::OptionUnavailable, Place::Nowhere, message);
+        cx.report(Code::OptionUnavailable, Place::Nowhere, message);
         return;
     }
     let enabled = cx.module.need_uniform(Name::ANGLE_CLIPDISTANCEENABLED, Type::UINT);

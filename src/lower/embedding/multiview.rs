@@ -26,7 +26,7 @@ pub fn instance_views(cx: &mut Lowering) {
         }
         (_, Some(_)) => {
             let message = "the option `instanced_multiview` gives the view only to vertex and fragment shaders";
-            cx.refuse(Code::OptionUnavailable, Place::Nowhere, message);
+            cx.report(Code::OptionUnavailable, Place::Nowhere, message);
         }
         (_, None) => {}
     }

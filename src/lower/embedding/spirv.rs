@@ -24,5 +24,5 @@ pub fn refuse_in_spirv(cx: &mut Lowering) {
         return;
     };
     let message = format!("the option `{option}` is not implemented for SPIR-V");
-    cx.refuse(Code::OptionUnavailable, Place::Nowhere, message).help(instead);
+    cx.report(Code::OptionUnavailable, Place::Nowhere, message).help(instead);
 }

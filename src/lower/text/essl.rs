@@ -18,7 +18,7 @@ pub fn choose_essl(cx: &mut Lowering) {
     let source = cx.module.version;
     if cx.config.target == Target::Essl300 && source > Version::Es300 {
         let message = format!("{source} cannot be written as ESSL 3.00");
-        cx.refuse(Code::TargetLacksFeature, Place::Nowhere, message).help("the target `essl` keeps the version");
+        cx.report(Code::TargetLacksFeature, Place::Nowhere, message).help("the target `essl` keeps the version");
         return;
     }
     let version = cx.config.essl_version(source);

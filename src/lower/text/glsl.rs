@@ -3,7 +3,7 @@
 use super::needs::{self, Need};
 use crate::config::Target;
 use crate::diagnostic::Code;
-use crate::lang::Behavior;
+use crate::lang::{Behavior, DepthLayout};
 use crate::lower::context::Lowering;
 use crate::lower::header::Dialect;
 use crate::source::Span;
@@ -12,6 +12,8 @@ const OLDEST: u32 = 110;
 
 /// Sets the version, and asks for the extensions that bring what it lacks. If none does, it refuses the shader.
 pub fn choose_glsl(cx: &mut Lowering) {
+    // It promises nothing, and so is not worth an extension.
+    cx.module.layout.depth.take_if(|depth| *depth == DepthLayout::Any);
     let needs = needs::of(cx.module);
     let version = match cx.config.target {
         Target::GlslCore(version) => version.number(),
@@ -34,10 +36,10 @@ fn refuse(cx: &mut Lowering, need: Need, span: Span, version: u32) {
         Some(lowest) => {
             let message = format!("{what} needs {}, and the target is {asked}", spelled(lowest));
             let help = format!("choose `glsl{lowest}` or later, or `glsl` for the lowest that holds the shader");
-            cx.refuse(Code::TargetLacksFeature, span, message).help(help);
+            cx.report(Code::TargetLacksFeature, span, message).help(help);
         }
         None => {
-            cx.refuse(Code::TargetLacksFeature, span, format!("no version of desktop GLSL has {what}"));
+            cx.report(Code::TargetLacksFeature, span, format!("no version of desktop GLSL has {what}"));
         }
     }
 }

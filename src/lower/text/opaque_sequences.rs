@@ -21,8 +21,10 @@ pub fn unwrap_opaque_sequences(cx: &mut Lowering) {
     for id in written_exprs(module, |_| true) {
         let mut lifter = Lifter { module, highest, effects: Vec::new() };
         lifter.lift_operands(id);
-        for effect in lifter.effects.into_iter().rev() {
-            module.wrap(id, |module, rest| sequence(module, effect, rest));
+        let effects = lifter.effects;
+        if !effects.is_empty() {
+            let first = balanced_sequence(module, &effects);
+            module.wrap(id, |module, rest| sequence(module, first, rest));
         }
     }
     // What is left is a sampler that nothing takes.
@@ -39,6 +41,16 @@ fn is_opaque(module: &Module, expr: ExprId) -> bool {
 
 fn sequence(module: &mut Module, left: ExprId, right: ExprId) -> ExprId {
     module.binary(BinaryOp::Comma, left, right, module[right].ty, Span::NONE)
+}
+
+/// A chain would be as deep as a call has arguments, and later walks recurse.
+fn balanced_sequence(module: &mut Module, operands: &[ExprId]) -> ExprId {
+    if let [only] = *operands {
+        return only;
+    }
+    let (first, last) = operands.split_at(operands.len().div_ceil(2));
+    let [first, last] = [first, last].map(|half| balanced_sequence(module, half));
+    sequence(module, first, last)
 }
 
 /// An expression with the same effects that is not opaque.

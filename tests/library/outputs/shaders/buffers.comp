@@ -7,9 +7,7 @@ layout(std430, binding = 0) coherent buffer Items { Plain plain; uvec4 totals; v
 layout(std140, binding = 1) restrict writeonly buffer Copies { Item copy; bool done; } copies[2];
 layout(binding = 0) uniform atomic_uint hits;
 layout(binding = 0, offset = 16) uniform atomic_uint grid[2][3];
-layout(binding = 1) uniform atomic_uint misses[2];
-layout(r32f, binding = 0) uniform highp image2D heights[2];
-layout(rgba8, binding = 2) readonly uniform lowp image2D colors;
+layout(binding = 0, offset = 4) uniform atomic_uint misses[2];
 uniform Item loose;
 uniform int which;
 shared Item common_item;
@@ -17,7 +15,6 @@ shared uint sums[8];
 
 uint bump(atomic_uint counter) { return atomicCounterIncrement(counter); }
 uint bumpRow(atomic_uint row[3]) { return bump(row[which]) + atomicCounterDecrement(row[2]); }
-vec4 peek(readonly highp image2D image) { return imageLoad(image, ivec2(gl_LocalInvocationID.xy)); }
 
 void main() {
     common_item = constants[which].first;
@@ -29,6 +26,4 @@ void main() {
     totals.wx = uvec2(bump(hits) + bump(misses[1]), bumpRow(grid[which]) + bumpRow(grid[1]));
     atomicAdd(totals.y, atomicMax(sums[gl_LocalInvocationIndex], gl_WorkGroupSize.x + gl_NumWorkGroups.y + gl_WorkGroupID.z));
     atomicCompSwap(count, 1, 2);
-    float old = imageAtomicExchange(heights[0], ivec2(0), peek(colors).x + peek(heights[1]).x);
-    imageStore(heights[1], ivec2(1), vec4(old));
 }

@@ -1,4 +1,3 @@
-#extension GL_EXT_shader_non_constant_global_initializers : require
 #pragma STDGL invariant(all)
 #pragma optimize(off)
 #pragma debug(on)
@@ -12,7 +11,7 @@ uniform int which;
 uniform sampler2D heights;
 varying vec3 uv;
 varying vec2 unset[4];
-float scale = float(which);
+float scale = 2.0;
 Bone spare;
 
 Shift pick(out float weights[5], out vec2) { if (which > 0) return Shift(skew[0]); }

@@ -1,0 +1,15 @@
+//! Translation: the passes, the text and SPIR-V writers, and the Vulkan layout.
+
+mod case;
+mod checks;
+mod desktop;
+mod drivers;
+mod embedding;
+mod essl;
+mod lifting;
+mod manual;
+mod names;
+mod safety;
+mod samples;
+#[cfg(feature = "spirv")]
+mod spirv;

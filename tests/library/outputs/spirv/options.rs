@@ -1,0 +1,184 @@
+//! The options of SPIR-V. A test with an option's name shows that option.
+
+use super::{compute, fragment, vertex};
+use crate::outputs::case::Case;
+use chamfer::Code;
+
+fn placing() -> Case {
+    vertex(300, "in vec4 at; void main() { gl_Position = at; }")
+}
+
+#[test]
+fn remap_depth() {
+    placing().rewrites("remap_depth", "OpEntryPoint Vertex %main", "OpFAdd _ _ _; _ = OpFMul _ _ 0.5;");
+}
+
+#[test]
+fn flip_y() {
+    placing().rewrites("flip_y", "OpStore %gl_Position", "OpCompositeExtract _ _ 1; _ = OpFNegate");
+    let sloped = fragment(300, "in float x; void main() { color.x = dFdy(x); }");
+    sloped.rewrites("flip_y", "OpDPdy", "OpDPdy _ _; _ = OpFNegate");
+    let placed = fragment(300, "void main() { color = gl_FragCoord; }");
+    placed.rewrites("flip_y", "OpDecorate %gl_FragCoord BuiltIn FragCoord", "\"gl_FramebufferHeight\"");
+    let sampled = fragment(320, "void main() { color.xy = gl_SamplePosition; }");
+    sampled.rewrites("flip_y", "BuiltIn SamplePosition", "OpFSub _ 1 _;");
+}
+
+#[test]
+fn a_points_rows_are_mirrored_only_without_the_flip() {
+    let point = fragment(300, "void main() { color.xy = gl_PointCoord; }");
+    point.has(&["OpFSub _ 1 _;"]).with("flip_y").lacks(&["OpFSub"]);
+}
+
+#[test]
+fn flip_y_by_constant() {
+    let case = placing().changed(|config| config.vulkan.flip_constant_id = 7);
+    case.rewrites("flip_y_by_constant", "OpStore %gl_Position", "OpDecorate %gl_FlipY SpecId 7;");
+    case.with("flip_y_by_constant")
+        .has(&["OpSpecConstantFalse", "OpSelect"])
+        .with("flip_y")
+        .has(&["OpSpecConstantTrue"]);
+}
+
+#[test]
+fn subtract_base_instance() {
+    vertex(300, "void main() { gl_PointSize = float(gl_InstanceID); }")
+        .rewrites("subtract_base_instance", "OpDecorate %gl_InstanceID BuiltIn InstanceIndex", "OpISub")
+        .has(&["BuiltIn BaseInstance", "OpCapability DrawParameters", "SPV_KHR_shader_draw_parameters"])
+        .to("vulkan1.1")
+        .lacks(&["OpExtension"]);
+}
+
+#[test]
+fn debug_info() {
+    let case = vertex(300, "void main() {\nfloat size = 2.0;\ngl_PointSize = size; }");
+    case.rewrites("debug_info", "OpStore %gl_PointSize 2;", "OpLine _ 3 0; OpStore %size 2; OpLine _ 4 0;");
+    case.with("debug_info").has(&["float size = 2.0;"]);
+}
+
+#[test]
+fn a_long_source_is_continued_between_characters() {
+    let case = vertex(300, &format!("// {}\nvoid main() {{}}", "é".repeat(70_000)));
+    assert_eq!(case.with("debug_info").output().count("OpSourceContinued"), 2);
+}
+
+#[test]
+fn strip_names() {
+    let case = vertex(300, "uniform float size; void main() { gl_PointSize = size; }");
+    case.has(&["OpName", "OpMemberName"]).with("strip_names").lacks(&["OpName", "OpMemberName"]);
+}
+
+#[test]
+fn spirv_1_4() {
+    let version = |case: Case| case.translate().unwrap().spirv().unwrap()[1];
+    assert_eq!(version(placing().to("vulkan1.1")), 0x0001_0300);
+    assert_eq!(version(placing().to("vulkan1.1").with("spirv_1_4")), 0x0001_0400);
+    assert_eq!(version(placing().with("spirv_1_4")), 0x0001_0000);
+}
+
+#[test]
+fn discard_demotes() {
+    let case = fragment(310, "void main() { if (gl_HelperInvocation) discard; }");
+    case.rewrites("discard_demotes", "OpKill", "OpDemoteToHelperInvocation");
+    case.with("discard_demotes").has(&["SPV_EXT_demote_to_helper_invocation", "%gl_HelperInvocation Volatile"]);
+}
+
+fn mixing() -> Case {
+    fragment(
+        300,
+        "in mediump float low; in float high; in float pick; void main() { color.x = pick > 0.0 ? low : high; }",
+    )
+}
+
+#[test]
+fn ignore_precision() {
+    mixing().has(&["%low RelaxedPrecision"]).with("ignore_precision").lacks(&["RelaxedPrecision"]);
+}
+
+#[test]
+fn relax_high_precision() {
+    mixing().rewrites("relax_high_precision", "%low RelaxedPrecision", "%high RelaxedPrecision");
+    placing().ignores("relax_high_precision");
+}
+
+#[test]
+fn quantize_relaxed_floats() {
+    mixing().rewrites("quantize_relaxed_floats", "OpLoad _ %low;", "OpLoad _ %low; _ = OpQuantizeToF16");
+}
+
+#[test]
+fn avoid_mixed_precision_select() {
+    mixing().rewrites("avoid_mixed_precision_select", "OpSelect ", "OpPhi");
+    let mixed =
+        fragment(300, "in mediump float low; in float high; void main() { color.x = mix(low, high, low > 0.0); }");
+    mixed.rewrites("avoid_mixed_precision_select", "OpSelect ", "OpCopyObject");
+}
+
+#[test]
+fn half_float_uniforms() {
+    let case = fragment(300, "uniform lowp vec4 tint; void main() { color = tint; }");
+    case.rewrites("half_float_uniforms", "0 RelaxedPrecision", "OpTypeFloat 16");
+    case.with("half_float_uniforms").has(&["OpFConvert", "SPV_KHR_16bit_storage"]);
+}
+
+#[test]
+fn exact_self_division() {
+    let case = vertex(300, "in float a, b; void main() { gl_PointSize = a / b; }");
+    case.rewrites("exact_self_division", "OpFDiv", "OpFOrdEqual _ _ _; _ = OpSelect _ _ 1 _;");
+}
+
+#[test]
+fn wrap_switch_in_if_true() {
+    let case = vertex(300, "in int i; void main() { switch (i) { case 1: gl_PointSize = 1.0; } }");
+    case.rewrites("wrap_switch_in_if_true", "OpSwitch", "OpBranchConditional _ _ _; _ = OpLabel; OpSelectionMerge");
+}
+
+#[test]
+fn aliased_unless_restrict() {
+    compute("buffer A { int x; } a; restrict buffer B { int x; } b; void main() { a.x = b.x; }")
+        .rewrites("aliased_unless_restrict", "%b Restrict", "%a Aliased")
+        .with("aliased_unless_restrict")
+        .lacks(&["%b Aliased"]);
+}
+
+#[test]
+fn r32f_as_r32ui() {
+    let body = "layout(r32f) uniform highp image2D heights; void main() {
+        imageStore(heights, ivec2(0), imageLoad(heights, ivec2(1)) + imageAtomicExchange(heights, ivec2(2), 1.0)); }";
+    let case = compute(body).enabling("OES_shader_image_atomic");
+    case.rewrites("r32f_as_r32ui", "R32f", "R32ui");
+    assert_eq!(case.with("r32f_as_r32ui").output().count("OpBitcast"), 4);
+}
+
+#[test]
+fn emulated_draw_parameters_are_loose_uniforms() {
+    let case = vertex(300, "void main() { gl_PointSize = float(gl_DrawID + gl_BaseInstance + gl_InstanceID); }");
+    let case = case.enabling("ANGLE_multi_draw ANGLE_base_vertex_base_instance_shader_builtin");
+    case.rewrites("emulate_draw_id", "BuiltIn DrawIndex", "%gl_DefaultUniformBlock 0 \"angle_DrawID\"");
+    let emulated = case.with("emulate_draw_id emulate_base_vertex_base_instance");
+    emulated.has(&["\"angle_BaseInstance\"", "BuiltIn BaseInstance"]).lacks(&["DrawIndex"]);
+    let members = super::layout::of(&emulated).uniform_block().unwrap().members.clone();
+    let members: Vec<_> = members.iter().map(|member| (member.name.as_str(), member.offset)).collect();
+    assert_eq!(members, [("angle_DrawID", 0), ("angle_BaseInstance", 4)]);
+}
+
+#[test]
+fn an_inactive_fragment_output_can_be_removed() {
+    let case = fragment(300, "out vec4 spare; void main() {}").safe();
+    case.has(&["%spare"]).with("remove_inactive_variables").lacks(&["%spare"]);
+}
+
+#[test]
+fn an_emulation_that_only_text_has_is_refused_where_it_would_apply() {
+    let plane = "layout(binding = 0, r32f) uniform highp pixelLocalANGLE plane; void main() {}";
+    let clipped = vertex(300, "void main() { gl_ClipDistance[0] = 1.0; }");
+    for (option, case) in [
+        ("instanced_multiview", placing().enabling("OVR_multiview2")),
+        ("emulate_clip_distance_state", clipped.enabling("EXT_clip_cull_distance")),
+        ("emulate_clip_origin", placing()),
+        ("pixel_local_storage=packed_images", fragment(300, plane).enabling("ANGLE_shader_pixel_local_storage")),
+    ] {
+        case.with(option).is_refused(Code::OptionUnavailable, option.split('=').next().unwrap());
+        mixing().ignores(option);
+    }
+}
