@@ -2,7 +2,7 @@
 
 use super::{compute, fragment, vertex};
 use crate::outputs::case::Case;
-use chamfer::Code;
+use chamfer::{Code, Stage};
 
 fn placing() -> Case {
     vertex(300, "in vec4 at; void main() { gl_Position = at; }")
@@ -38,6 +38,14 @@ fn flip_y_by_constant() {
         .has(&["OpSpecConstantFalse", "OpSelect"])
         .with("flip_y")
         .has(&["OpSpecConstantTrue"]);
+}
+
+#[test]
+fn keep_orientation() {
+    let point = fragment(300, "void main() { color.xy = gl_PointCoord; }");
+    point.rewrites("keep_orientation", "OpFSub _ 1 _;", "%gl_PointCoord BuiltIn PointCoord");
+    let patch = Case::new(Stage::TessEvaluation, 320, "layout(quads, cw) in; void main() {}").to("spirv");
+    patch.rewrites("keep_orientation", "VertexOrderCcw", "VertexOrderCw");
 }
 
 #[test]
