@@ -5,8 +5,8 @@ use super::Project;
 use super::check::Outcome;
 use super::files::folder_of;
 use super::finding::{Finding, Problem};
-use super::input::findings;
-use super::plan::Role;
+use super::input::{Input, findings};
+use super::plan::{Role, unknown_stage};
 use super::prelude::Engine;
 use super::settings::Settings;
 use super::survey::{Survey, Uses};
@@ -25,10 +25,27 @@ pub fn is_run_of_statements(unit: &Unit) -> bool {
     unit.survey().has_loose_statement && !unit.survey().has_globals()
 }
 
-impl Project<'_> {
-    pub(super) fn check_chunk(&self, unit: &Arc<Unit>, compiler: &mut Compiler) -> Result<Outcome, Box<Problem>> {
+impl<'a> Project<'a> {
+    /// Makes a chunk ready for a compiler, in the stage and version in which it has the fewest errors.
+    ///
+    /// # Errors
+    ///
+    /// If a prelude or `chamfer.toml` cannot be read.
+    pub fn prepare_chunk(&'a self, unit: &Arc<Unit>, compiler: &mut Compiler) -> Result<Input<'a>, Box<Problem>> {
+        Ok(self.in_kindest_context(unit, compiler)?.0)
+    }
+
+    pub(super) fn check_chunk(&'a self, unit: &Arc<Unit>, compiler: &mut Compiler) -> Result<Outcome, Box<Problem>> {
+        Ok(self.in_kindest_context(unit, compiler)?.1)
+    }
+
+    fn in_kindest_context(
+        &'a self,
+        unit: &Arc<Unit>,
+        compiler: &mut Compiler,
+    ) -> Result<(Input<'a>, Outcome), Box<Problem>> {
         let settings = self.settings_for(unit.path())?;
-        let mut best: Option<(usize, Outcome)> = None;
+        let mut best: Option<(usize, (Input, Outcome))> = None;
         for (stage, version, engine) in self.contexts(unit, &settings) {
             let settings = Cow::Owned(Settings { version: Some(version), ..settings.as_ref().clone() });
             let mut input = self.input(unit, stage, engine, settings, None)?;
@@ -43,13 +60,13 @@ impl Project<'_> {
             compiler.recycle(shader);
             let errors = outcome.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
             if best.as_ref().is_none_or(|(fewest, _)| errors < *fewest) {
-                best = Some((errors, outcome));
+                best = Some((errors, (input, outcome)));
             }
             if errors == 0 {
                 break;
             }
         }
-        Ok(best.map(|(_, outcome)| outcome).unwrap_or_default())
+        best.map(|(_, kindest)| kindest).ok_or_else(|| unknown_stage(unit))
     }
 
     /// The likeliest comes first.

@@ -138,6 +138,11 @@ impl Input<'_> {
         }
     }
 
+    /// The text that `shader`, which came from [`compile`](Self::compile), read as its `file`. A built-in prelude is none.
+    pub fn unit_of(&self, shader: &Shader, file: usize) -> Option<Arc<Unit>> {
+        shader.file_name(file).map_or_else(|| Some(self.unit.clone()), |name| self.unit_named(name))
+    }
+
     /// The preludes and the included files that its compiles have read.
     pub fn dependencies(&self) -> Vec<Arc<Unit>> {
         let preludes = self.prelude_files().filter_map(|path| self.project.included_unit(path).ok()?);

@@ -8,3 +8,4 @@ mod jobs;
 mod manual;
 mod produce;
 mod support;
+mod lsp;

@@ -49,6 +49,10 @@ impl Disk {
         if name.trim_start().starts_with("::") { format!("./{name}") } else { name }
     }
 
+    pub fn note_asked(&self, path: &Path) {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+    }
+
     /// The paths that were asked for since the last call.
     pub fn take_asked(&self) -> BTreeSet<PathBuf> {
         self.asked.lock().unwrap_or_else(PoisonError::into_inner).drain(..).collect()
@@ -60,7 +64,7 @@ impl Files for Disk {
         if let Some((_, text)) = self.input.as_ref().filter(|(name, _)| name == path) {
             return Ok(text.clone());
         }
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+        self.note_asked(path);
         read(path)
     }
 

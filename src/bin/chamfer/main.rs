@@ -6,6 +6,7 @@ mod check;
 mod compat;
 mod disk;
 mod explain;
+mod lsp;
 mod produce;
 mod search;
 mod sources;
@@ -43,6 +44,8 @@ enum Command {
     Explain(explain::Explain),
     /// Prints the script that completes this command in a shell
     Completions { shell: clap_complete::Shell },
+    /// Serves an editor as a language server, over standard input and output
+    Lsp,
     /// Answers one JSON request a line, for build systems and test harnesses
     Batch,
     /// Takes the command line of glslangValidator or of angle_shader_translator
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Command::Ast(front) => front.ast(),
         Command::Explain(explain) => explain.run(),
         Command::Completions { shell } => print_completions(shell),
+        Command::Lsp => lsp::serve(),
         Command::Batch => batch::serve().map(|()| ExitCode::SUCCESS),
         Command::Compat(tool) => Ok(tool.run()),
     };
