@@ -18,7 +18,7 @@ pub use rule::{Rule, RulePage};
 pub use suggest::{closest, one_of};
 pub use unavailable::Unavailable;
 
-use crate::lang::words;
+use crate::lang::{Stage, words};
 use crate::source::{Location, LogPosition};
 
 words! {
@@ -50,6 +50,8 @@ pub struct Diagnostic {
     /// The offending token, as the info log names it.
     token: String,
     log_position: Option<LogPosition>,
+    /// The shader that it is about, even if it has no location.
+    pub(crate) stage: Stage,
 }
 
 /// A second place that explains a diagnostic.

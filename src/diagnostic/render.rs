@@ -150,6 +150,9 @@ struct Harmless(Buffer);
 
 impl Write for Harmless {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+            return self.0.write(bytes);
+        }
         let text = String::from_utf8_lossy(bytes);
         self.0.write_all(text.replace(|character| character != '\n' && steers(character), "\u{FFFD}").as_bytes())?;
         Ok(bytes.len())
@@ -180,7 +183,11 @@ impl WriteColor for Harmless {
 /// assert_eq!(chamfer::one_line("a\x1b[2J\n.frag"), "a\u{FFFD}[2J\u{FFFD}.frag");
 /// ```
 pub fn one_line(text: &str) -> String {
-    text.replace(steers, "\u{FFFD}")
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        text.to_owned()
+    } else {
+        text.replace(steers, "\u{FFFD}")
+    }
 }
 
 /// Control characters, and those that change the direction of the text after them.

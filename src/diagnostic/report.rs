@@ -148,6 +148,7 @@ fn located(severity: Severity, source: &Source, code: Code, place: Place, messag
         location: range.map(|range| source.map.locate(range)),
         labels: label.into_iter().collect(),
         help: None,
+        stage: source.map.stage,
         fix: None,
         token: quoted.lines().next().unwrap_or_default().chars().take(LONGEST_QUOTE).collect(),
         log_position: range.map(|range| source.map.log_position(call_end.unwrap_or(range.start))),

@@ -5,7 +5,7 @@ use super::active::{is_listable, is_listed};
 use super::counted::{self, Counted};
 use super::uniforms::block_kind;
 use crate::config::Config;
-use crate::diagnostic::{Code, Diagnostics};
+use crate::diagnostic::{Code, Diagnostics, Place};
 use crate::ir::Storage;
 use crate::lang::Resource::{self, *};
 use crate::lang::{BuiltinVariable, Stage, Version};
@@ -89,10 +89,9 @@ impl<'a> Linker<'a, '_> {
         let limit = self.config.resources.count(resource);
         if amount > limit.into() {
             let user = stage.map_or("program".to_owned(), |stage| format!("{} shader", stage.description()));
-            self.report_whole(
-                Code::ResourceExceeded,
-                format!("the {user} needs {amount} {noun}, but {resource} is {limit}"),
-            );
+            let message = format!("the {user} needs {amount} {noun}, but {resource} is {limit}");
+            let blamed = self.stages.iter().find(|it| Some(it.stage()) == stage).unwrap_or(&self.stages[0]);
+            self.diagnostics.report(blamed.shader.source(), Code::ResourceExceeded, Place::Nowhere, message);
         }
         amount <= limit.into()
     }

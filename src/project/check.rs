@@ -154,7 +154,7 @@ fn lint_program(compiled: &[(&Input, &Shader)], compiler: &mut Compiler) -> Vec<
     let mut diagnostics = Vec::new();
     for (input, _) in compiled {
         let all = compiler.lint_program(&program, &input.lints).into_iter();
-        diagnostics.extend(all.filter(|it| it.location.as_ref().map_or(first.stage, |at| at.stage) == input.stage));
+        diagnostics.extend(all.filter(|it| it.stage == input.stage));
     }
     findings(compiled, &diagnostics)
 }

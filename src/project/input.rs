@@ -208,14 +208,14 @@ impl Input<'_> {
 }
 
 /// Places diagnostics in the files. `compiled` are the shaders that they are about, each with the input that it came
-/// from. A diagnostic that has no location goes to the start of the first.
+/// from. A diagnostic that has no location goes to the start of its shader.
 pub fn findings(compiled: &[(&Input, &Shader)], diagnostics: &[Diagnostic]) -> Vec<Finding> {
     let Some(&first) = compiled.first() else { return Vec::new() };
-    let owner = |at: &Location| compiled.iter().copied().find(|(input, _)| input.stage == at.stage).unwrap_or(first);
-    let place = |at: &Location| owner(at).0.place(owner(at).1, at);
+    let owner = |stage: Stage| compiled.iter().copied().find(|(input, _)| input.stage == stage).unwrap_or(first);
+    let place = |at: &Location| owner(at.stage).0.place(owner(at.stage).1, at);
     let convert = |diagnostic: &Diagnostic| {
         let location = diagnostic.location.as_ref();
-        let (input, shader) = location.map_or(first, owner);
+        let (input, shader) = owner(diagnostic.stage);
         let mut labels: Vec<_> = diagnostic.labels.iter().map(|it| (place(&it.location), it.message.clone())).collect();
         let mut primary = location.map_or_else(|| input.unit.place(0..0), place);
         if primary.file.is_generated() {
@@ -225,7 +225,7 @@ pub fn findings(compiled: &[(&Input, &Shader)], diagnostics: &[Diagnostic]) -> V
         }
         let first_directive = location.and_then(|at| shader.included_at(at.file));
         let directives = std::iter::successors(first_directive, |at| shader.included_at(at.file));
-        let fix = diagnostic.fix.as_ref().filter(|fix| !owner(&fix.location).1.is_foreign(fix.location.file));
+        let fix = diagnostic.fix.as_ref().filter(|fix| !owner(fix.location.stage).1.is_foreign(fix.location.file));
         Finding {
             code: diagnostic.code,
             severity: diagnostic.severity,

@@ -20,10 +20,11 @@ pub struct Store<'a> {
     files: &'a dyn Files,
     units: Memo<Result<Option<Units>, Box<Problem>>>,
     #[cfg(feature = "toml")]
+    /// By the path of the file, and by each folder that it holds for.
     manifests: Memo<Result<Option<Arc<Manifest>>, Box<Problem>>>,
     threes: Memo<Option<PathBuf>>,
-    /// What [`prelude`](super::prelude) has found out about a folder.
-    pub has_three_vertex_shader: Memo<bool>,
+    /// Whether a file or a folder shows signs of a three.js material.
+    pub holds_material: Memo<bool>,
 }
 
 impl<'a> Store<'a> {
@@ -34,7 +35,7 @@ impl<'a> Store<'a> {
             #[cfg(feature = "toml")]
             manifests: Memo::new(),
             threes: Memo::new(),
-            has_three_vertex_shader: Memo::new(),
+            holds_material: Memo::new(),
         }
     }
 
@@ -52,18 +53,20 @@ impl<'a> Store<'a> {
     /// The nearest `chamfer.toml` in or above a folder.
     #[cfg(feature = "toml")]
     pub fn manifest(&self, folder: &Path) -> Result<Option<Arc<Manifest>>, Box<Problem>> {
-        self.manifests.get(folder, || match self.read(&folder.join(super::names::MANIFEST_NAME))? {
-            Some(file) => Ok(Some(Arc::new(Manifest::parse(&file)?))),
-            None => folder.parent().map_or(Ok(None), |parent| self.manifest(parent)),
+        let at = |path: &Path| {
+            self.manifests.get(path, || self.read(path)?.map(|file| Manifest::parse(&file).map(Arc::new)).transpose())
+        };
+        self.manifests.get(folder, || {
+            folder.ancestors().find_map(|above| at(&above.join(super::names::MANIFEST_NAME)).transpose()).transpose()
         })
     }
 
     /// The folder of the package `three`: as node would find it from `folder`, or the one that `folder` lies in.
     pub fn three(&self, folder: &Path) -> Option<PathBuf> {
+        let holds_chunks = |package: &PathBuf| matches!(self.units(&three_chunk(package, "common")), Ok(Some(_)));
         self.threes.get(folder, || {
-            let holds_chunks = |package: &PathBuf| self.files.read(&three_chunk(package, "common")).is_ok();
-            let mut here = [folder.join("node_modules").join("three"), folder.to_owned()].into_iter();
-            here.find(holds_chunks).or_else(|| self.three(folder.parent()?))
+            let packages = |above: &Path| [above.join("node_modules").join("three"), above.to_owned()];
+            folder.ancestors().flat_map(packages).find(holds_chunks)
         })
     }
 

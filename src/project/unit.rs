@@ -19,6 +19,7 @@ pub struct Unit {
     /// Which braces of its host it stands in, or `None` if it is paired as a file is.
     pub(super) scope: Option<usize>,
     is_interpolated: bool,
+    has_main: bool,
     survey: OnceLock<Survey>,
 }
 
@@ -41,16 +42,24 @@ impl Unit {
         units.into_iter().map(Arc::new).collect()
     }
 
-    pub(super) fn whole(file: &Arc<SourceFile>, naming: Naming) -> Unit {
-        let (file, text, anchors) = (file.clone(), file.shared_text(), vec![Anchor { text: 0, host: 0 }]);
-        Unit { file, text, anchors, naming, scope: None, is_interpolated: false, survey: OnceLock::new() }
+    fn new(file: &Arc<SourceFile>, text: Arc<str>, anchors: Vec<Anchor>, naming: Naming) -> Unit {
+        let (file, has_main) = (file.clone(), parameters_of(&text, "main").is_some());
+        Unit { file, text, anchors, naming, scope: None, is_interpolated: false, has_main, survey: OnceLock::new() }
+    }
+
+    fn whole(file: &Arc<SourceFile>, naming: Naming) -> Unit {
+        Unit::new(file, file.shared_text(), vec![Anchor { text: 0, host: 0 }], naming)
     }
 
     fn embedded(file: &Arc<SourceFile>, literal: &Literal) -> Unit {
         let (text, anchors) = literal.cook(file.text());
-        let (scope, is_interpolated) = (Some(literal.scope), literal.is_interpolated);
-        let naming = Naming::new(literal.name, literal.stage);
-        Unit { text: text.into(), anchors, scope, is_interpolated, ..Unit::whole(file, naming) }
+        let unit = Unit::new(file, text.into(), anchors, Naming::new(literal.name, literal.stage));
+        Unit { scope: Some(literal.scope), is_interpolated: literal.is_interpolated, ..unit }
+    }
+
+    /// Whether it is only a part of its file: a literal in a script or a page.
+    pub fn is_embedded(&self) -> bool {
+        self.anchors[0].host > 0
     }
 
     /// The file that holds it.
@@ -97,7 +106,7 @@ impl Unit {
     }
 
     pub(super) fn has_main(&self) -> bool {
-        parameters_of(&self.text, "main").is_some()
+        self.has_main
     }
 
     /// Shadertoy's has two parameters. Other libraries use the name with more.

@@ -138,7 +138,8 @@ fn preprocess_sees_files_as_check_does() {
     assert_eq!(folder.run("preprocess a.glsl").success(), "int top;\nint b;\nint a = 1;\n");
     assert!(folder.run("preprocess a.glsl --variant big").success().ends_with("a = 9;\n"));
     folder.run("preprocess a.glsl --variant huge").fails(2, "no variant `huge`");
-    folder.run("translate a.glsl").fails(1, "E0505");
+    folder.write("c.vert", VERTEX);
+    folder.run("translate c.vert a.glsl").fails(1, "E0505");
     folder.write("b.glsl", "#if");
     folder.run("preprocess a.glsl").fails(1, "b.glsl:1:");
 }

@@ -4,7 +4,7 @@ mod catalogue;
 mod editor;
 mod includes;
 mod link;
-mod project;
 mod outputs;
+mod project;
 mod reflection;
 mod support;

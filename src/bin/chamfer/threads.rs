@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 /// A thread costs about as much to start and warm up as a few small shaders do to check.
 const TASKS_PER_THREAD: usize = 4;
+const TEXTS_PER_TASK: usize = 16;
 /// A shorter run shows no progress.
 const QUIET_TIME: Duration = Duration::from_millis(500);
 
@@ -26,10 +27,21 @@ impl Threads {
     }
 }
 
+/// The texts of many items, which are worked out on every core.
+pub fn concatenate<T: Sync>(items: &[T], text_of: impl Fn(&T) -> String + Sync) -> String {
+    let batches: Vec<_> = items.chunks(TEXTS_PER_TASK).map(|batch| (batch, OnceLock::<String>::new())).collect();
+    Threads::new().run(batches.len(), &|index, _| {
+        let (batch, text) = &batches[index];
+        text.get_or_init(|| batch.iter().map(&text_of).collect());
+    });
+    batches.into_iter().filter_map(|(_, text)| text.into_inner()).collect()
+}
+
 impl Workers for Threads {
     fn run(&mut self, count: usize, task: &(dyn Fn(usize, &mut Compiler) + Sync)) {
         static CORES: OnceLock<usize> = OnceLock::new();
         let threads = match count / TASKS_PER_THREAD {
+            _ if count == 0 => return,
             0 | 1 => 1,
             wanted => wanted.min(*CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))),
         };

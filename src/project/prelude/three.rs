@@ -83,9 +83,10 @@ impl Project<'_> {
             shaders
                 .any(|unit| self.material_by_words(Subject { unit, stage: Stage::Vertex, settings }) == Engine::Three)
         };
-        let is_beside_material = unit.file().text().contains("ShaderMaterial")
-            || has_material(unit.path())
-            || self.store.has_three_vertex_shader.get(folder, || {
+        let (known, file) = (&self.store.holds_material, unit.file());
+        let is_beside_material = known
+            .get(file.path(), || file.text().contains("ShaderMaterial") || has_material(file.path()))
+            || known.get(folder, || {
                 self.store.list(folder).iter().any(|path| names_vertex(&Naming::of_file(path)) && has_material(path))
             });
         if is_beside_material { Engine::Three } else { Engine::None }

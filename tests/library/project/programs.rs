@@ -91,3 +91,9 @@ fn paths_lose_their_dots() {
         assert_eq!(normalize(Path::new(written)), Path::new(normal));
     }
 }
+
+#[test]
+fn what_is_about_a_whole_stage_stands_at_its_start() {
+    let greedy = "uniform sampler2D all[99]; void main() { gl_FragColor = texture2D(all[98], vec2(0)); }";
+    assert_eq!(errors(&[("a.vert", VERTEX), ("a.frag", greedy)]), ["a.frag:1:1 E0801"]);
+}

@@ -27,7 +27,7 @@ impl Product {
     /// It is named as its source is, and then `suffix`. One of a script's shaders is told apart by its line and stage.
     pub fn new(input: &Input, suffix: &str, contents: Contents) -> Product {
         let mut path = input.unit.path().as_os_str().to_owned();
-        if input.unit.text().len() < input.unit.file().text().len() {
+        if input.unit.is_embedded() {
             path.push(format!(".{}.{}.glsl", input.unit.place(0..0).line, input.stage));
         }
         path.push(suffix);

@@ -52,10 +52,10 @@ impl Common {
         let opened = self.sources.open(&self.paths)?;
         let (project, found) = search(&opened.disk, &opened.settings, &opened.paths);
         let mut plan = project.plan(&found.files, &mut Threads::new());
-        // A chunk is taken only if it is named itself, and no shader is.
-        if found.folders.is_empty() && plan.programs.is_empty() {
-            plan.programs.extend(plan.chunks.into_iter().map(|chunk| vec![chunk]));
-        }
+        // A chunk is taken only if it is what the user has named.
+        let has_shaders = !plan.programs.is_empty();
+        plan.chunks.retain(|chunk| found.folders.is_empty() && !(has_shaders && chunk.is_embedded()));
+        plan.programs.extend(plan.chunks.into_iter().map(|chunk| vec![chunk]));
         plan.programs.extend(plan.stageless.into_iter().map(|unit| vec![unit]));
         let mut session = Session {
             disk: &opened.disk,

@@ -69,8 +69,7 @@ fn translate<'i, 'p>(
         None => session.compiler.translate(&shaders[0]).map(|translation| vec![translation]),
     };
     let translations = translations.unwrap_or_else(|error| {
-        let blamed = compiled.iter().position(|(input, _)| Some(input.stage) == error.stage()).unwrap_or(0);
-        session.report(&[&compiled[blamed..], &compiled[..blamed]].concat(), error.diagnostics());
+        session.report(&compiled, error.diagnostics());
         Vec::new()
     });
     if !unused.is_empty() && !translations.is_empty() {

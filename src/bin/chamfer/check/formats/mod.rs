@@ -6,6 +6,7 @@ mod sarif;
 
 use crate::disk::Disk;
 use crate::terminal::{self, Colors, counted, show};
+use crate::threads::concatenate;
 use chamfer::project::{Finding, Place, Problem, Report};
 use chamfer::{Severity, Style, one_line};
 use clap::ValueEnum;
@@ -41,7 +42,7 @@ impl Format {
         let text = match self {
             Format::Human => {
                 let style = if report.findings.is_empty() { Style::Plain } else { colors.style(&io::stdout()) };
-                let findings: String = report.findings.iter().map(|finding| finding.render(&name_of, style)).collect();
+                let findings = concatenate(&report.findings, |finding| finding.render(&name_of, style));
                 return show(io::stdout(), style, &(findings + &summary(report) + "\n"));
             }
             Format::Json => return io::stdout().write_all(terminal::json(&json::report(report, disk))?.as_bytes()),
