@@ -1,6 +1,6 @@
 //! Unary and binary operators, assignment and `?:`.
 
-use super::convert::Advise;
+use super::convert::{Advise, is_convertible};
 use crate::arena::Id;
 use crate::check::Checker;
 use crate::diagnostic::Code;
@@ -252,6 +252,11 @@ impl Checker<'_> {
         let is_test = self.check_condition(condition);
         let (accept, reject) = match self.converted(accept, self.type_of(reject)) {
             Some(accept) => (accept, reject),
+            // Of an integer and a float, it is the integer that is to be mended.
+            None if is_convertible(self.type_of(accept), self.type_of(reject)) => {
+                self.coerce(accept, self.type_of(reject), self.span_of(reject), "the other choice is");
+                return None;
+            }
             None => (accept, self.coerce(reject, self.type_of(accept), self.span_of(accept), "the other choice is")),
         };
         let ty = self.type_of(reject);
