@@ -6,5 +6,6 @@ mod includes;
 mod link;
 mod outputs;
 mod project;
+mod lint;
 mod reflection;
 mod support;

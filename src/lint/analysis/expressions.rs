@@ -5,7 +5,7 @@ use super::statements::Exits;
 use super::walker::{Operation, Walker};
 use crate::arena::List;
 use crate::ir::{ExprFlags, ExprId, ExprKind, FunctionId, Storage};
-use crate::lang::{BinaryOp, Builtin, OverloadId, Role, Scalar};
+use crate::lang::{BinaryOp, Builtin, OverloadId, Role, Scalar, Stage};
 
 /// A texel that is scaled by one of these is a byte, which even `lowp` holds.
 const BYTE_SCALES: [f32; 2] = [255.0, 256.0];
@@ -43,11 +43,21 @@ impl Walker<'_> {
                 None => module.operands(kind).fold(Origins::default(), |all, operand| all.or(self.value(operand))),
             },
         };
-        if !origins.sampled.is_empty() && module[expr].ty.scalar() != Some(Scalar::Float) {
+        if !origins.sampled.is_empty() && (module[expr].ty.scalar() != Some(Scalar::Float) || self.is_height(expr)) {
             origins = origins.as_choice();
         }
         self.analysis.exprs[expr.index()].origins = origins;
         origins
+    }
+
+    /// One channel of a filtered lookup in a vertex shader is a height from a grey image, which has only bytes.
+    #[inline(never)]
+    fn is_height(&self, expr: ExprId) -> bool {
+        let ExprKind::Swizzle { base, swizzle } = self.module[expr].kind else { return false };
+        let ExprKind::Builtin { overload, .. } = self.module[base].kind else { return false };
+        self.module.stage == Stage::Vertex
+            && swizzle.components().len() == 1
+            && matches!(overload.get().builtin.modern(), Builtin::Texture | Builtin::TextureLod)
     }
 
     #[inline(never)]
@@ -87,7 +97,7 @@ impl Walker<'_> {
     /// Reads and writes `target`.
     #[inline(never)]
     fn update(&mut self, target: ExprId, operand: Origins) -> Origins {
-        let Some(place) = self.place(target) else { return operand };
+        let Some(place) = self.place(target).map(|place| self.updated_part(place)) else { return operand };
         let origins = self.read(place, target).or(operand);
         self.write(place, target, origins, None);
         origins

@@ -62,6 +62,13 @@ impl Walker<'_> {
         Some(place)
     }
 
+    /// What `+=` and its kin act on. Of a vector that is partly assigned the rest just stays unset, which is harmless
+    /// until something else reads it.
+    pub fn updated_part(&self, place: Place) -> Place {
+        let assigned = place.components & self.analysis.assigned.state(place.variable).on_some_path;
+        if assigned == 0 { place } else { Place { components: assigned, ..place } }
+    }
+
     /// Reads `place`, which `expr` names.
     pub fn read(&mut self, place: Place, expr: ExprId) -> Origins {
         let (id, variable) = (place.variable, &self.module[place.variable]);

@@ -9,7 +9,8 @@ rule! {
     /// A lookup has the precision of its sampler, and `sampler2D` and `samplerCube` are `lowp` unless the shader says
     /// otherwise: `precision highp float` does not reach them. Phones then cut the texel to 16 bits or fewer. The rule
     /// follows texels to `floatBitsToInt` and its kin, to `gl_Position`, and, from a sampler with "depth" in its name, to
-    /// `gl_FragDepth`, a divisor or a `mat4`. Texels that are decoded as bytes lose nothing, and are not followed.
+    /// `gl_FragDepth`, a divisor or a `mat4`. Bytes lose nothing, so texels that are decoded as bytes are not followed, nor
+    /// is the one channel of a height map.
     ///
     /// ```glsl bad vertex
     /// uniform sampler2D positions;

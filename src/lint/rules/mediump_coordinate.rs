@@ -44,9 +44,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
     for store in subject.reduced_stores() {
         let value = unscaled(subject, store.value);
         let is_time = matches!(module[value].kind, ExprKind::Variable(id) if clocks.contains(&id));
-        if is_time && module[value].precision == Some(Precision::High) {
+        // What has lost its precision earlier has been reported there.
+        let is_intact = module[value].precision == Some(Precision::High)
+            || module.root_variable(value).is_some_and(|id| module[id].builtin.is_some());
+        if is_time && is_intact {
             report(subject.span(store.value), "a time", store.precision);
-        } else if may_guess && subject.values.is_pixel_position(store.value) {
+        } else if may_guess && is_intact && subject.values.is_pixel_position(store.value) {
             report(subject.span(store.value), "a pixel position", store.precision);
         }
     }

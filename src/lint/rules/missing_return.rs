@@ -4,7 +4,8 @@ use crate::lint::{Findings, Subject, rule};
 rule! {
     /// The end of a function that returns a value can be reached.
     ///
-    /// The result is then undefined, and Direct3D refuses the shader.
+    /// The result is then undefined, and some drivers refuse the shader. The rule knows constant conditions, endless
+    /// loops, `discard` and `default`.
     ///
     /// ```glsl bad
     /// in float height;
