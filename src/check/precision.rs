@@ -85,8 +85,7 @@ impl Checker<'_> {
     pub(super) fn declared_precision(&mut self, written: Option<Precision>, ty: Type, span: Span) -> Option<Precision> {
         let ty = self.module.types.innermost(ty);
         if !ty.takes_precision() {
-            // Browsers overlook a precision on `void`.
-            if written.is_some() && !ty.is_error() && !(ty == Type::VOID && self.is_webgl) {
+            if written.is_some() && !ty.is_error() {
                 self.report_needless_precision(ty, span);
             }
             return None;

@@ -177,7 +177,8 @@ catalogue! {
     /// ```
     E0116 LateExtension,
 
-    /// `optimize` and `debug` take `on` or `off`, and from ESSL 3.00 on `invariant(all)` is not for fragment shaders.
+    /// From ESSL 3.00 on, `invariant(all)` is not for fragment shaders. Browsers also hold `optimize` and `debug` to
+    /// `on` or `off`.
     ///
     /// ```glsl
     /// #pragma STDGL invariant(all)

@@ -251,7 +251,7 @@ impl Types {
     pub fn describe(&self, ty: Type, names: &Names) -> String {
         let innermost = self.innermost(ty);
         let mut text = match self.as_struct(innermost) {
-            Some(definition) if definition.name == Name::EMPTY => "struct {…}".to_owned(),
+            Some(definition) if definition.name == Name::EMPTY => "struct {...}".to_owned(),
             Some(definition) => names.get(definition.name).to_owned(),
             None => innermost.keyword().unwrap_or("?").to_owned(),
         };

@@ -30,6 +30,7 @@ impl<'a> Linker<'a, '_> {
     pub(super) fn connect_varyings(&mut self) -> Vec<Connection> {
         let mut connections = Vec::new();
         for (producer, consumer) in self.neighbours() {
+            self.check_varying_names(producer, consumer);
             let outputs: HashMap<_, _> = own_outputs(producer).map(|output| (Key::of(output), output)).collect();
             for input in consumer.input_varyings().filter(|input| !input.is_builtin()) {
                 match outputs.get(&Key::of(input)) {
@@ -47,6 +48,25 @@ impl<'a> Linker<'a, '_> {
             }
         }
         connections
+    }
+
+    /// ESSL 3.20 §4.3.9: a member of a block with no instance name has its name to itself, on both sides. An input
+    /// that is used is reported as one without an output.
+    fn check_varying_names(&mut self, producer: &'a Reflection<'a>, consumer: &'a Reflection<'a>) {
+        let nameless = own_outputs(producer).filter(|output| output.is_block() && output.name().is_empty());
+        let members: HashMap<_, _> =
+            nameless.flat_map(|block| block.fields().map(move |member| (member.name(), (block, member)))).collect();
+        for input in consumer.input_varyings().filter(|input| !members.is_empty() && !input.is_statically_used()) {
+            let names: Vec<Variable> = if input.name().is_empty() { input.fields().collect() } else { vec![input] };
+            for named in names.into_iter().filter(|named| !named.is_block()) {
+                let Some(&(block, member)) = members.get(named.name()) else { continue };
+                if block.link_name() != input.link_name() {
+                    let (name, owner, stage) = (named.name(), block.link_name(), producer.stage().description());
+                    let message = format!("`{name}` is a member of the block `{owner}` in the {stage} shader");
+                    self.report_pair(Code::AmbiguousName, named, message, member, "declared here".to_owned());
+                }
+            }
+        }
     }
 
     fn agree(&mut self, output: Variable<'a>, input: Variable<'a>) -> bool {

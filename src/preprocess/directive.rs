@@ -164,7 +164,7 @@ impl Preprocessor<'_> {
             ["optimize", "(", value @ ("on" | "off"), ")"] => self.directives.optimize = Some(value == "on"),
             ["debug", "(", value @ ("on" | "off"), ")"] => self.directives.debug = Some(value == "on"),
             [name @ ("optimize" | "debug")] | [name @ ("optimize" | "debug"), "(", _, ")"]
-                if line.get(2).is_none_or(|value| value.kind == TokenKind::Name) =>
+                if self.config.spec.is_webgl() && line.get(2).is_none_or(|value| value.kind == TokenKind::Name) =>
             {
                 self.report(Code::InvalidPragma, line[0], format!("`{name}` takes `(on)` or `(off)`"));
             }

@@ -27,10 +27,19 @@ impl SyntaxError<'_> {
         let token = self.source.token(self.position);
         let line = |position| self.source.locate(Span::token(position)).line;
         self.expects("\";\"")
-            && self.position > 0
+            && !self.expects("broken")
             && token.kind != TokenKind::Invalid
             && self.reserved_word().is_none()
             && (token.kind == TokenKind::RightBrace || line(self.position - 1) < line(self.position))
+    }
+
+    /// Whether a body follows a prototype in a function. `statement` is as in `report`.
+    pub fn is_nested_function(&self, statement: u32) -> bool {
+        let spelling = |position| self.source.spelling(self.source.token(position));
+        self.expected == ["\";\""]
+            && spelling(self.position) == "{"
+            && spelling(self.position - 1) == ")"
+            && spelling(statement) != "do"
     }
 
     /// `statement` is the first token of the statement that holds the error.
@@ -38,6 +47,12 @@ impl SyntaxError<'_> {
         let (source, span) = (self.source, Span::token(self.position));
         let token = source.token(self.position);
         if token.kind == TokenKind::Invalid {
+            return;
+        }
+        if self.is_nested_function(statement) {
+            diagnostics
+                .report(source, Code::MisplacedStatement, span, "a function cannot be defined inside another")
+                .help("a `}` may be missing before it");
             return;
         }
         // In an older version, a newer keyword is a name, and the error falls somewhere after it.

@@ -20,6 +20,8 @@ pub struct Repairs {
     list: Vec<Repair>,
     /// A reserved word that is used as a name is one mistake, however often it is used.
     reported_words: Vec<Name>,
+    /// The start of the last function that had another in it. If it lacks a `}`, all that follows is in it too.
+    unclosed_function: Option<u32>,
 }
 
 impl Repairs {
@@ -35,16 +37,25 @@ impl Repairs {
             return false;
         }
         let mut statement = self.statement_around(tokens, start, position);
-        let reserved = error.reserved_word();
-        if earlier.is_none() && reserved.is_none_or(|word| !self.reported_words.contains(&word)) {
+        if statement.is_empty() && position > start && tokens[position as usize - 1].kind == TokenKind::LeftBrace {
+            // Braces that must hold something, and do not, go with the declaration around them.
+            statement = self.statement_around(tokens, start, position - 1);
+        }
+        let (reserved, is_nested) = (error.reserved_word(), error.is_nested_function(statement.start));
+        let is_at_end = position + 1 == tokens.len() as u32;
+        let is_known = earlier.is_some() || self.unclosed_function == Some(start) && (is_nested || is_at_end);
+        if is_nested {
+            self.unclosed_function = Some(start);
+        }
+        if !is_known && reserved.is_none_or(|word| !self.reported_words.contains(&word)) {
             self.reported_words.extend(reserved);
             error.report(statement.start, diagnostics);
-            if error.lacks_semicolon() {
+            if error.lacks_semicolon() && !is_nested {
                 self.list.push(Repair { span: Span::new(position, position) });
                 return true;
             }
         }
-        if position + 1 == tokens.len() as u32 {
+        if is_at_end {
             statement = Span::new(start, position);
         }
         self.list.retain(|repair| {

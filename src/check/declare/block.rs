@@ -29,7 +29,8 @@ impl Checker<'_> {
         if block.name.name == Name::PER_VERTEX && self.port(qualifiers.storage).is_some() {
             return self.redeclare_per_vertex(qualifiers, start, instance, span);
         }
-        self.check_member_locations(&qualifiers, start, instance.is_some_and(|it| !it.dimensions.is_empty()), span);
+        let is_array = instance.is_some_and(|it| it.dimensions.len() > usize::from(self.is_per_vertex(&qualifiers)));
+        self.check_member_locations(&qualifiers, start, is_array, span);
         let ty = self.finish_struct(block.name.name, StructKind::Block, start, span);
         self.declare_block_name(block.name, qualifiers.storage);
         self.block_variable(ty, qualifiers, instance, span);
@@ -45,7 +46,7 @@ impl Checker<'_> {
             _ if storage.is_pixel_local() => ("a pixel-local block", Kinds::empty(), Items::FORMAT),
             _ if self.port(storage) == Some(Port::Varying) && self.stage != Stage::Compute => {
                 self.require(Feature::InputOutputBlock, span);
-                ("this block", self.port_kinds(storage) - Kinds::INVARIANT | Kinds::PRECISE, Items::LOCATION)
+                ("this block", self.port_kinds(storage) & Kinds::PATCH | Kinds::PRECISE, Items::LOCATION)
             }
             _ => {
                 self.report(Code::InvalidBlock, span, "there are no such blocks in this stage")
@@ -96,7 +97,10 @@ impl Checker<'_> {
             if contents.contains(Contents::BOOL) {
                 self.report(Code::InvalidType, span, "an input or output cannot be or hold a `bool`");
             }
-            self.check_flat(&qualifiers, element, span);
+            // The texts that brought these blocks ask for `flat` only on a fragment shader's side.
+            if self.stage == Stage::Fragment {
+                self.check_flat(&qualifiers, element, span);
+            }
         } else if let Some(format) = qualifiers.layout.format {
             let fits = self.module.types.innermost(element) == Type::vector(format.scalar(), format.channels());
             if !element.is_error() && (!fits || !format.suits_pixel_local_blocks()) {
@@ -157,7 +161,7 @@ impl Checker<'_> {
                 span,
                 "a block without a location gives one to all its members, or to none",
             );
-        } else if located > 0 && is_array && !self.is_per_vertex(block) {
+        } else if located > 0 && is_array {
             self.report(Code::InvalidLayout, span, "the members of an array of blocks cannot have locations");
         }
     }

@@ -23,7 +23,8 @@ impl Checker<'_> {
         let usage = Usage::empty();
         let new =
             Function { name: name.name, result, result_precision, parameters, body: None, usage, span: name.span() };
-        if name.name == Name::MAIN && (result != Type::VOID && !result.is_error() || !parameters.is_empty()) {
+        let has_parameters = self.module[parameters].iter().any(|parameter| !parameter.ty.is_error());
+        if name.name == Name::MAIN && (result != Type::VOID && !result.is_error() || has_parameters) {
             self.report(Code::InvalidMain, name.span(), "`main` must be declared as `void main()`");
         }
         let types = self.module[parameters].iter().map(|parameter| parameter.ty);
@@ -60,11 +61,18 @@ impl Checker<'_> {
 
     fn parameters(&mut self, list: List<Parameter>, span: Span) -> List<Variable> {
         let start = self.buffers.parameters.len();
-        for parameter in &self.tree[list] {
-            let mut variable = self.parameter(parameter);
-            if variable.ty != Type::VOID || list.len() > 1 || variable.name != Name::EMPTY {
-                variable.ty = self.complete_type(variable.ty, variable.span);
-                self.buffers.parameters.push(variable);
+        match &self.tree[list] {
+            [only] if self.is_lone_void(only) => {
+                // Browsers do not look at these qualifiers.
+                let written = self.written_qualifiers(only.qualifiers);
+                self.allow_only(&written, if self.is_webgl { Kinds::all() } else { Kinds::empty() }, "`void`");
+            }
+            parameters => {
+                for parameter in parameters {
+                    let mut variable = self.parameter(parameter);
+                    variable.ty = self.complete_type(variable.ty, variable.span);
+                    self.buffers.parameters.push(variable);
+                }
             }
         }
         if self.config.options.limit_expression_complexity {
@@ -76,6 +84,14 @@ impl Checker<'_> {
             );
         }
         self.module.variables.add_from(&mut self.buffers.parameters, start)
+    }
+
+    /// The `void` of `f(void)`.
+    fn is_lone_void(&self, parameter: &Parameter) -> bool {
+        let specifier = &self.tree[parameter.ty];
+        matches!(specifier.base, tree::BaseType::Builtin(Type::VOID))
+            && specifier.dimensions.is_empty()
+            && parameter.declarator.is_none()
     }
 
     fn parameter(&mut self, parameter: &Parameter) -> Variable {

@@ -56,6 +56,7 @@ impl Checker<'_> {
                 let fetch = if storage == Storage::InputOutput { Items::NONCOHERENT } else { Items::empty() };
                 ("a fragment output", Kinds::INVARIANT, Items::LOCATION | Items::INDEX | Items::YUV | fetch)
             }
+            (Storage::InputOutput, None) => return,
             (_, None) => {
                 let word = self.span_of_kind(written, Kinds::STORAGE);
                 self.report(
@@ -71,10 +72,10 @@ impl Checker<'_> {
         qualifiers.layout = layout.own;
         if qualifiers.layout.location.is_some() {
             match self.port(storage) {
-                None => self.require(Feature::UniformLocation, layout.span),
-                Some(Port::Varying) => self.require(Feature::VaryingLocation, layout.span),
-                Some(_) => self.require(Feature::Layout, layout.span),
-            };
+                None => drop(self.require(Feature::UniformLocation, layout.span)),
+                Some(Port::Varying) => drop(self.require(Feature::VaryingLocation, layout.span)),
+                Some(_) => {}
+            }
         }
         if storage.is_interface() && contents.contains(Contents::YUV_STANDARD) {
             self.report(Code::InvalidType, span, format!("{subject} cannot hold a `yuvCscStandardEXT`"));
@@ -124,13 +125,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_flat(&mut self, qualifiers: &Qualifiers, ty: Type, span: Span) {
-        // Where other stages may follow it, a vertex shader cannot know what is interpolated.
-        let may_feed_other_stage = [Feature::GeometryStage, Feature::TessellationStage]
-            .iter()
-            .any(|feature| self.is_open(feature.gate(), span));
-        let is_interpolated = self.stage == Stage::Fragment || self.stage == Stage::Vertex && !may_feed_other_stage;
         let has_integers = self.module.types.contents(ty).contains(Contents::INTEGER);
-        if is_interpolated && has_integers && qualifiers.interpolation != Some(Interpolation::Flat) {
+        if !has_integers || qualifiers.interpolation == Some(Interpolation::Flat) {
+            return;
+        }
+        // Where other stages may follow it, a vertex shader cannot know what is interpolated.
+        if self.stage == Stage::Fragment
+            || self.stage == Stage::Vertex && !self.try_feature(Feature::SmoothInteger, span)
+        {
             self.report(Code::MissingFlat, span, "integers cannot be interpolated").help("declare it `flat`");
         }
     }

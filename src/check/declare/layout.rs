@@ -4,7 +4,9 @@ use super::qualifiers::{Kinds, Written};
 use crate::check::Checker;
 use crate::diagnostic::{Code, closest};
 use crate::ir::{Layout, StageLayout};
-use crate::lang::{BlendEquation, DepthLayout, Feature, Format, MatrixOrder, Packing, Primitive, Spacing, Winding};
+use crate::lang::{
+    BlendEquation, DepthLayout, Feature, Format, MatrixOrder, Name, Packing, Primitive, Spacing, Winding,
+};
 use crate::source::Span;
 use crate::syntax::tree::{ExprKind, LayoutItem, Literal, QualifierKind};
 
@@ -63,6 +65,13 @@ pub struct WrittenLayout {
 }
 
 impl Checker<'_> {
+    /// Reports that the variable `name` lacks a layout, unless it has one that was refused.
+    pub(in crate::check) fn report_missing_layout(&mut self, name: Name, span: Span, message: impl Into<String>) {
+        if !self.buffers.excused.contains(&name) {
+            self.report(Code::MissingLayout, span, message);
+        }
+    }
+
     /// Reads the items that are `allowed` on `subject`, and reports the others.
     #[inline]
     pub(super) fn written_layout(&mut self, written: &Written, allowed: Items, subject: &str) -> WrittenLayout {
@@ -89,10 +98,14 @@ impl Checker<'_> {
                 {
                     let message = format!("a fragment output may have only one `{}`", self.spelling(item.span));
                     self.report(Code::InvalidLayout, item.span, message);
+                } else if kind == Items::FORMAT && layout.items.contains(kind) && allowed.contains(Items::LOCATION) {
+                    self.report(Code::InvalidLayout, item.span, "an image may have only one format");
                 } else if contradicts(layout, &with_item) {
                     self.report(Code::ConflictingLayout, item.span, "this contradicts an earlier item of the layout");
                 } else if self.require(feature_of(kind, &with_item), item.span) {
                     *layout = WrittenLayout { items: layout.items | kind, ..with_item };
+                } else {
+                    return;
                 }
             }
         }
@@ -160,7 +173,8 @@ fn contradicts(old: &WrittenLayout, new: &WrittenLayout) -> bool {
     let amounts = |layout: &WrittenLayout| {
         let ([x, y, z], stage) = (layout.local_size, layout.stage);
         let primitive = stage.input_primitive.map(|primitive| primitive as u32);
-        [x, y, z, primitive, stage.max_vertices, stage.invocations, stage.patch_vertices]
+        let (spacing, winding) = (stage.spacing.map(|it| it as u32), stage.winding.map(|it| it as u32));
+        [x, y, z, primitive, spacing, winding, stage.max_vertices, stage.invocations, stage.patch_vertices]
     };
     amounts(old).into_iter().zip(amounts(new)).any(|(old, new)| old.is_some() && old != new)
 }

@@ -48,6 +48,15 @@ impl Kinds {
         }
     }
 
+    /// The other kinds that rule this one out. What belongs to a whole patch is not interpolated.
+    fn rivals(self) -> Kinds {
+        match self {
+            Kinds::PATCH => Kinds::VARYING,
+            Kinds::INTERPOLATION | Kinds::SAMPLING => Kinds::PATCH,
+            _ => Kinds::empty(),
+        }
+    }
+
     /// The kinds that may not come before this one, in the versions with a fixed order.
     fn must_precede(self) -> Kinds {
         let later = Kinds::from_bits_truncate(!(self.bits() * 2 - 1));
@@ -113,6 +122,10 @@ impl Checker<'_> {
             || kind == Kinds::LAYOUT && (is_repeated || written.kinds.contains(Kinds::INVARIANT));
         if is_repeated && kind != Kinds::LAYOUT {
             self.report_misplaced(qualifier, written, kind, "cannot be combined with");
+            return;
+        }
+        if written.kinds.intersects(kind.rivals()) {
+            self.report_misplaced(qualifier, written, kind.rivals(), "cannot be combined with");
             return;
         }
         if is_out_of_order && !self.try_feature(Feature::FreeQualifierOrder, qualifier.span) {

@@ -44,8 +44,8 @@ impl Checker<'_> {
         let id = match (self.buffers.scopes.find(name.name).map(|it| it.symbol), BuiltinVariable::named(name.name)) {
             (Some(Symbol::Variable(id)), _) if !self.module.types.is_block(self.module[id].ty) => id,
             (Some(Symbol::Member { block, index }), _) => {
-                self.check_requalified(written, block, span);
                 let field = self.module.types.fields_of(self.module[block].ty).id(index as usize);
+                self.check_requalified(written, block, self.module[field].usage, span);
                 self.module[field].qualifiers.flags |= written.qualifiers.flags;
                 return;
             }
@@ -56,11 +56,12 @@ impl Checker<'_> {
                 None => return,
             },
         };
-        self.check_requalified(written, id, span);
+        self.check_requalified(written, id, self.module[id].usage, span);
         self.module[id].qualifiers.flags |= written.qualifiers.flags;
     }
 
-    fn check_requalified(&mut self, written: &Written, id: VariableId, span: Span) {
+    /// `usage` is that of the variable, or of the member if the variable is a block.
+    fn check_requalified(&mut self, written: &Written, id: VariableId, usage: Usage, span: Span) {
         if !written.kinds.contains(Kinds::INVARIANT) {
             return;
         }
@@ -72,7 +73,7 @@ impl Checker<'_> {
         if is_fixed_input || !self.port_kinds(variable.storage()).contains(Kinds::INVARIANT) {
             let what = if self.version == Version::Es100 { "varyings and outputs" } else { "outputs" };
             self.report(Code::InvalidInvariant, span, format!("only {what} can be `invariant`"));
-        } else if variable.usage.contains(Usage::USED) && !self.is_webgl && !self.module.types.is_block(variable.ty) {
+        } else if usage.contains(Usage::USED) && !self.is_webgl {
             self.report(Code::InvalidInvariant, span, "`invariant` must come before any use of the variable");
         }
     }
@@ -92,7 +93,8 @@ impl Checker<'_> {
             Position | PointSize => {
                 (Some(Feature::RedeclaredPosition), Kinds::STORAGE | Kinds::INVARIANT, Items::empty())
             }
-            FragDepth => (Some(Feature::DepthLayout), Kinds::STORAGE, Items::DEPTH),
+            FragCoord => (Some(Feature::RedeclaredFragCoord), Kinds::STORAGE, Items::empty()),
+            FragDepth => (Some(Feature::RedeclaredFragDepth), Kinds::STORAGE, Items::DEPTH),
             LastFragData => (None, Kinds::empty(), Items::NONCOHERENT),
             LastFragColorARM | LastFragDepthARM | LastFragStencilARM => (None, Kinds::empty(), Items::empty()),
             _ => return false,
@@ -121,7 +123,14 @@ impl Checker<'_> {
             self.report(Code::InvalidArraySize, span, format!("{subject} must be redeclared with a size"));
             return true;
         }
-        self.retype_builtin(builtin, id, ty, span);
+        // The extension speaks of the first of several redeclarations, but browsers take only one.
+        let is_repetition = builtin == FragDepth
+            && !self.is_webgl
+            && self.module[id].usage.contains(Usage::REDECLARED)
+            && (ty, layout.stage.depth) == (Type::FLOAT, self.module.layout.depth);
+        if !is_repetition {
+            self.retype_builtin(builtin, id, ty, span);
+        }
         self.module.layout.depth = layout.stage.depth.or(self.module.layout.depth);
         let variable = &mut self.module[id];
         variable.qualifiers.flags |= written.qualifiers.flags;
@@ -152,6 +161,7 @@ impl Checker<'_> {
             let (length, indexed) = (length.unwrap_or(0), self.mention(builtin).indexed_length);
             if length < indexed {
                 self.report(Code::IndexOutOfRange, span, format!("an earlier use has the index {}", indexed - 1));
+                return false;
             }
             return self.check_resource(span, length.into(), limit, "the size is");
         }

@@ -3,7 +3,7 @@
 use crate::check::Checker;
 use crate::diagnostic::Code;
 use crate::ir::{Layout, Variable};
-use crate::lang::{Dim, Feature, Memory, Resource, Texture, TextureClass, Type};
+use crate::lang::{Dim, Feature, Memory, Name, Resource, Texture, TextureClass, Type};
 use crate::source::Span;
 
 const COUNTER_BYTES: u32 = 4;
@@ -67,7 +67,7 @@ impl Checker<'_> {
         if variable.ty.is_array() {
             self.report(Code::InvalidType, span, "there are no arrays of pixel-local planes");
         }
-        if let Some(binding) = self.required_binding(&layout, span, "a pixel-local plane") {
+        if let Some(binding) = self.required_binding(&layout, variable.name, span, "a pixel-local plane") {
             let needed = u64::from(binding) + 1;
             self.check_resource(span, needed, Resource::MaxPixelLocalStoragePlanes, "the number of planes needed is");
         }
@@ -76,9 +76,11 @@ impl Checker<'_> {
     fn check_format(&mut self, variable: &Variable, texture: Texture, suits_class: bool) {
         let ty = self.describe(self.module.types.innermost(variable.ty));
         match variable.qualifiers.layout.format {
-            None => {
-                drop(self.report(Code::MissingLayout, variable.span, format!("a uniform {ty} needs a format layout")))
-            }
+            None => self.report_missing_layout(
+                variable.name,
+                variable.span,
+                format!("a uniform {ty} needs a format layout"),
+            ),
             Some(format) if suits_class && format.scalar() == texture.texel.scalar() => {}
             Some(format) => {
                 drop(self.report(Code::InvalidLayout, variable.span, format!("`{format}` is no format for {ty}")))
@@ -88,7 +90,7 @@ impl Checker<'_> {
 
     fn counter_uniform(&mut self, variable: &mut Variable, is_first: bool) {
         let (span, layout) = (variable.span, &mut variable.qualifiers.layout);
-        let Some(binding) = self.counter_binding(layout, span) else { return };
+        let Some(binding) = self.counter_binding(layout, variable.name, span) else { return };
         let next = self.interface.counter_offsets.entry(binding).or_default();
         let offset = layout.offset.filter(|_| is_first).unwrap_or(*next);
         let end =
@@ -100,13 +102,13 @@ impl Checker<'_> {
 
     /// `layout(binding = 1, offset = 8) uniform atomic_uint;`
     pub(super) fn set_default_counter_offset(&mut self, layout: &Layout, span: Span) {
-        if let (Some(binding), Some(offset)) = (self.counter_binding(layout, span), layout.offset) {
+        if let (Some(binding), Some(offset)) = (self.counter_binding(layout, Name::EMPTY, span), layout.offset) {
             self.interface.counter_offsets.insert(binding, offset);
         }
     }
 
-    fn counter_binding(&mut self, layout: &Layout, span: Span) -> Option<u32> {
-        let binding = self.required_binding(layout, span, "an atomic counter")?;
+    fn counter_binding(&mut self, layout: &Layout, name: Name, span: Span) -> Option<u32> {
+        let binding = self.required_binding(layout, name, span, "an atomic counter")?;
         let needed = u64::from(binding) + 1;
         self.check_resource(span, needed, Resource::MaxAtomicCounterBindings, "the number of bindings needed is");
         if layout.offset.is_some_and(|offset| !offset.is_multiple_of(COUNTER_BYTES)) {
@@ -115,9 +117,9 @@ impl Checker<'_> {
         Some(binding)
     }
 
-    fn required_binding(&mut self, layout: &Layout, span: Span, subject: &str) -> Option<u32> {
+    fn required_binding(&mut self, layout: &Layout, name: Name, span: Span, subject: &str) -> Option<u32> {
         if layout.binding.is_none() {
-            self.report(Code::MissingLayout, span, format!("{subject} needs `layout(binding = …)`"));
+            self.report_missing_layout(name, span, format!("{subject} needs `layout(binding = N)`"));
         }
         layout.binding
     }

@@ -69,7 +69,7 @@ impl Checker<'_> {
         ty
     }
 
-    fn array_length(&mut self, dimension: &Dimension) -> Option<Length> {
+    pub(in crate::check) fn array_length(&mut self, dimension: &Dimension) -> Option<Length> {
         let Some(written) = dimension.size else {
             return self.require(Feature::ImplicitArraySize, dimension.span).then_some(Length::Implicit);
         };

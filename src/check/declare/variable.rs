@@ -34,7 +34,12 @@ impl Checker<'_> {
         {
             return;
         }
+        let reported = self.diagnostics.all().len();
         let shared = self.shared_part(written, element, type_span);
+        if written.kinds.contains(Kinds::LAYOUT) && self.diagnostics.all().len() > reported {
+            // A layout that was refused must not be reported as missing too.
+            self.buffers.excused.extend(declarators.iter().map(|declarator| declarator.name.name));
+        }
         match declarators {
             [] => self.empty_declaration(&shared, type_span),
             [_, second, ..] if shared.qualifiers.layout.location.is_some() => {
@@ -109,7 +114,9 @@ impl Checker<'_> {
         }
         match declarator.initializer {
             Some(initializer) => self.initialize(&mut variable, initializer),
-            None if variable.qualifiers.is_const() => self.report_missing_initializer(&mut variable),
+            None if variable.qualifiers.is_const() && !variable.storage().is_interface() => {
+                self.report_missing_initializer(&mut variable)
+            }
             None if self.is_per_vertex(&variable.qualifiers) => {}
             None => variable.ty = self.complete_type(variable.ty, span),
         }

@@ -69,7 +69,7 @@ impl Checker<'_> {
             }
             Role::Memory => (Code::InvalidArgument, "an atomic function works only on a buffer or shared variable"),
             Role::Interpolant if storage != Some(Storage::Input) || !self.is_plain_interpolant(argument) => {
-                (Code::InvalidArgument, "this must be an input of the shader, or an element of one, without a swizzle")
+                (Code::InvalidArgument, "this must be an input of the shader, or an element of one, without a `.`")
             }
             Role::Read | Role::Updated if memory.contains(Memory::WRITE_ONLY) => {
                 (Code::MemoryAccess, "this image is `writeonly`, and cannot be read")
@@ -87,12 +87,14 @@ impl Checker<'_> {
         self.report(code, self.span_of(argument), problem);
     }
 
-    /// A variable of the shader's own, a member of a block, or an element of either.
+    /// A variable of the shader's own, a member of a block with no instance name, or an element of either.
     fn is_plain_interpolant(&self, expr: ExprId) -> bool {
         match self.module[expr].kind {
             ExprKind::Variable(id) => self.module[id].builtin.is_none(),
             ExprKind::Index { base, .. } => self.type_of(base).is_array() && self.is_plain_interpolant(base),
-            ExprKind::Field { base, .. } => self.module.types.is_block(self.type_of(base)),
+            ExprKind::Field { base, .. } => {
+                matches!(self.module[base].kind, ExprKind::Variable(id) if self.module[id].name == Name::EMPTY)
+            }
             _ => false,
         }
     }

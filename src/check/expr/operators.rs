@@ -123,7 +123,10 @@ impl Checker<'_> {
             self.check_sequence_operands([left_type, right_type], operator);
             return Some((left, right, right_type));
         }
-        if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && left_type == right_type {
+        if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual)
+            && left_type == right_type
+            && left_type != Type::YUV_STANDARD
+        {
             return self.check_whole_value(left_type, operator).then_some((left, right, Type::BOOL));
         }
         let fitted = self.with_common_scalar(left, right).and_then(|(left, right)| {
@@ -136,6 +139,11 @@ impl Checker<'_> {
     }
 
     fn check_sequence_operands(&mut self, types: [Type; 2], operator: Span) {
+        // Only ESSL 3.20 says this of `,`, and shaders for the earlier versions rely on it being taken.
+        let is_opaque = |ty: &Type| self.module.types.contents(*ty).intersects(Contents::OPAQUE);
+        if let Some(&ty) = types.iter().find(|ty| self.version >= Version::Es320 && is_opaque(ty)) {
+            self.check_whole_value(ty, operator);
+        }
         let is_barred = |ty: &Type| *ty == Type::VOID || self.module.types.contents(*ty).contains(Contents::ARRAY);
         if let Some(&ty) = types.iter().find(|ty| self.config.spec == Spec::WebGl2 && is_barred(ty)) {
             self.report(
@@ -243,7 +251,10 @@ impl Checker<'_> {
         reject: Id<Expr>,
         span: Span,
     ) -> ExprId {
-        let (condition, accept, reject) = (self.value(condition), self.value(accept), self.value(reject));
+        let condition = self.value(condition);
+        self.nesting.control += 1;
+        let (accept, reject) = (self.value(accept), self.value(reject));
+        self.nesting.control -= 1;
         self.select(condition, accept, reject, span).unwrap_or_else(|| self.module.error(span))
     }
 

@@ -13,7 +13,7 @@ use crate::diagnostic::Code;
 use crate::ir::{self, Block, FlowHint, VariableId};
 use crate::lang::{BinaryOp, Resource};
 use crate::source::Span;
-use crate::syntax::tree::{Declarator, Expr, ExprKind, Identifier, Stmt, StmtKind};
+use crate::syntax::tree::{Declarator, Dimension, Expr, ExprKind, Identifier, Stmt, StmtKind};
 
 /// A loop or a `switch` around the statement that is being checked.
 #[derive(Clone, Copy)]
@@ -161,11 +161,14 @@ impl Checker<'_> {
             });
             expr = left;
         }
-        if let (ExprKind::Index(base, Some(_)), []) = (self.tree[expr].kind, names.as_slice()) {
+        let mut dimension = None;
+        if let (ExprKind::Index(base, size @ Some(_)), []) = (self.tree[expr].kind, names.as_slice()) {
+            dimension = Some(Dimension { size, span: self.tree[base].span.next_token().to(self.tree[expr].span) });
             expr = base;
         }
         let name = declarator(expr, None)?.name;
         let Symbol::Struct(ty) = self.buffers.scopes.find(name.name)?.symbol else { return None };
+        dimension.inspect(|dimension| _ = self.array_length(dimension));
         names.reverse();
         self.variables_of_struct(List::EMPTY, ty, name.span(), &names);
         Some(())

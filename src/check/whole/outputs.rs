@@ -4,7 +4,7 @@ use super::overlaps::Claim;
 use crate::check::Checker;
 use crate::diagnostic::Code;
 use crate::ir::{Contents, Storage, Usage, Variable};
-use crate::lang::{BuiltinVariable, Extension, Feature, Resource, Version};
+use crate::lang::{BuiltinVariable, Feature, Resource, Version};
 use crate::source::Span;
 
 impl Checker<'_> {
@@ -80,13 +80,11 @@ impl Checker<'_> {
         let is_single = self.own_outputs().nth(1).is_none();
         let is_dual_source = self.own_outputs().any(|output| output.qualifiers.layout.index == Some(1));
         // With dual-source blending the API can assign locations, but WebGL has no such call.
-        let api_assigns = !self.is_webgl
-            && self.module.notes.enabled_extensions.contains(Extension::EXT_blend_func_extended)
-            && !self.module.notes.features.contains(Feature::PixelLocalPlane);
+        let api_assigns = !self.is_webgl && !self.module.notes.features.contains(Feature::PixelLocalPlane);
         let limit = if is_dual_source { Resource::MaxDualSourceDrawBuffers } else { Resource::MaxDrawBuffers };
         let mut claims = Vec::new();
         for position in 0..self.module.globals.len() {
-            let Variable { ty, qualifiers, builtin: None, span, .. } = self.module[self.module.globals[position]]
+            let Variable { name, ty, qualifiers, builtin: None, span, .. } = self.module[self.module.globals[position]]
             else {
                 continue;
             };
@@ -98,12 +96,14 @@ impl Checker<'_> {
                     claims.push(Claim::new(layout.index.unwrap_or(0).into(), location, count, span))
                 }
                 None if layout.index.is_some() => {
-                    drop(self.report(Code::MissingLayout, span, "`index` needs a `location` too"))
+                    self.report_missing_layout(name, span, "`index` needs a `location` too")
                 }
-                None if !is_single && !api_assigns && !layout.yuv => {
-                    self.report(Code::MissingLayout, span, "of several outputs, each needs `layout(location = …)`");
+                None if is_single || layout.yuv || api_assigns && self.try_feature(Feature::UnlocatedOutputs, span) => {
                 }
-                _ => {}
+                None => {
+                    self.report_missing_layout(name, span, "of several outputs, each needs `layout(location = N)`");
+                }
+                Some(_) => {}
             }
             let needed = u64::from(layout.location.unwrap_or(0)) + u64::from(count);
             self.check_resource(span, needed, limit, "the number of draw buffers needed is");
@@ -154,8 +154,11 @@ impl Checker<'_> {
     }
 
     fn check_pixel_local_blocks(&mut self) {
-        let blocks: Vec<Variable> =
-            self.globals().filter(|variable| variable.storage().is_pixel_local()).copied().collect();
+        let blocks: Vec<Variable> = self
+            .globals_holding(Contents::BLOCK)
+            .filter(|variable| variable.storage().is_pixel_local())
+            .copied()
+            .collect();
         for other_way in [Storage::PixelLocalOut, Storage::PixelLocalIn] {
             let mut spans = blocks.iter().filter(|block| block.storage() != other_way).map(|block| block.span);
             self.report_conflict(

@@ -23,7 +23,7 @@ pub fn adapt_builtin_variables(cx: &mut Lowering) {
             Some(BoundingBox | BoundingBoxEXT | BoundingBoxOES) if is_desktop => {
                 module.demote(id, "boundingBox", Storage::Global);
             }
-            Some(Position | PointSize) if is_desktop => module[id].usage -= Usage::REDECLARED,
+            Some(Position | PointSize | FragCoord) if is_desktop => module[id].usage -= Usage::REDECLARED,
             Some(FragDepth) if is_desktop && module.layout.depth.is_none() => module[id].usage -= Usage::REDECLARED,
             _ => {}
         }
