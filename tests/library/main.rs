@@ -1,11 +1,15 @@
 //! Tests of the library. They enter through source text and the public API, so that they outlive refactoring.
 
+mod builtins;
 mod catalogue;
 mod editor;
 mod includes;
+mod extensions;
+mod folding;
 mod link;
 mod outputs;
 mod project;
 mod lint;
 mod reflection;
+mod rules;
 mod support;

@@ -21,3 +21,42 @@ pub fn assert_current(relative: &str, expected: &str) {
     }
     assert!(read(relative) == expected, "{relative} is out of date: run `UPDATE=1 cargo test`");
 }
+
+pub const VERSIONS: [chamfer::Version; 4] =
+    [chamfer::Version::Es100, chamfer::Version::Es300, chamfer::Version::Es310, chamfer::Version::Es320];
+
+/// The `#version` directive, without a line end.
+pub fn version_line(version: chamfer::Version) -> String {
+    let profile = if version == chamfer::Version::Es100 { "" } else { " es" };
+    format!("#version {}{profile}", version.number())
+}
+
+/// Fails unless every back end takes a valid shader that its target can hold, and the ESSL is valid in turn.
+pub fn check_translations(compiler: &mut chamfer::Compiler, shader: &chamfer::Shader) -> Result<(), String> {
+    use chamfer::{Code, Diagnostic, Target, VulkanVersion};
+    let is_beyond_target = |it: &Diagnostic| matches!(it.code, Code::TargetLacksFeature | Code::NotInVulkan);
+    for target in [Target::Glsl, Target::Spirv(VulkanVersion::V1_0)] {
+        compiler.config_mut().target = target;
+        match compiler.translate(shader) {
+            Err(error) if !error.diagnostics().iter().all(is_beyond_target) => {
+                return Err(format!("{target:?}: {error}"));
+            }
+            _ => {}
+        }
+    }
+    compiler.config_mut().target = Target::Essl;
+    let essl = compiler.translate(shader).map_err(|error| format!("ESSL: {error}"))?.into_text().unwrap();
+    let again = compiler.check(shader.stage(), &essl);
+    if again.is_valid() { Ok(()) } else { Err(format!("its ESSL is not valid: {}{essl}", again.info_log())) }
+}
+
+/// The layouts without which a shader of this stage does not link.
+pub fn stage_layout(stage: chamfer::Stage) -> &'static str {
+    match stage {
+        chamfer::Stage::Vertex | chamfer::Stage::Fragment => "",
+        chamfer::Stage::TessControl => "layout(vertices = 3) out;",
+        chamfer::Stage::TessEvaluation => "layout(triangles) in;",
+        chamfer::Stage::Geometry => "layout(points) in; layout(points, max_vertices = 1) out;",
+        chamfer::Stage::Compute => "layout(local_size_x = 1) in;",
+    }
+}
