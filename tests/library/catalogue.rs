@@ -1,6 +1,8 @@
 //! Every diagnostic code gives its own example, and the manual lists them all.
 
+use crate::support::assert_current;
 use chamfer::{Code, Compiler, Config, Resources, Shader, Spec, Stage, Version};
+use std::fmt::Write;
 
 /// One fenced example of an explanation.
 struct Example {
@@ -72,3 +74,25 @@ fn ids_are_unique_and_found_in_either_case() {
         assert_eq!(Code::from_id(&code.id().to_lowercase()), Some(code));
     }
 }
+
+#[test]
+fn the_manual_has_every_code() {
+    let mut page = MANUAL_HEAD.to_owned();
+    for &code in Code::ALL {
+        writeln!(page, "\n## {} {code:?}\n\n{}", code.id(), code.explanation().trim_end()).unwrap();
+    }
+    assert_current("docs/diagnostics.md", &page);
+}
+
+const MANUAL_HEAD: &str = "\
+# Diagnostics
+
+<!-- Generated from src/diagnostic/catalogue.rs by `UPDATE=1 cargo test`. -->
+
+Every code of the compiler. `chamfer explain CODE` prints the same text, and the linter's own warnings are in
+[rules.md](rules.md). An `E` code changes the verdict, and a `W` code does not. Codes are stable; the words of a message
+may change.
+
+An example is an ESSL 3.00 fragment shader without its `#version` line, unless its fence names another version or stage.
+Several examples under one code are linked as a program.
+";

@@ -12,4 +12,8 @@ mod project;
 mod lint;
 mod reflection;
 mod rules;
+mod diagnostics;
+mod limits;
+mod parser;
+mod preprocessor;
 mod support;

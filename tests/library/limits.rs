@@ -1,0 +1,151 @@
+//! Each limit refuses by name, leaves room for real shaders, and leaves the handle as it was.
+
+use crate::support::{assert_current, read};
+use chamfer::{Code, Compiler, Config, Limits, Spec, Stage, Target, VulkanVersion};
+use std::fmt::Write;
+
+const TARGETS: [Target; 3] = [Target::Essl, Target::Glsl, Target::Spirv(VulkanVersion::V1_0)];
+
+/// The promised stack is that of a release build. Without optimisation, and with the IR's self-check, frames are larger.
+const STACK_BYTES: usize = if cfg!(debug_assertions) { 2 << 20 } else { 512 << 10 };
+
+fn shader(globals: &str, body: &str) -> String {
+    format!("#version 310 es\nprecision highp float;\nin float x;\nout float o;\n{globals}\nvoid main() {{\n{body}\n}}")
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (1..=count).map(|number| line(number) + "\n").collect()
+}
+
+/// The code for each target, or else the log.
+fn compile(compiler: &mut Compiler, source: &str) -> Result<Vec<String>, String> {
+    let shader = compiler.check(Stage::Fragment, source);
+    let translate = |target| {
+        compiler.config_mut().target = target;
+        let translation = compiler.translate(&shader).map_err(|error| error.to_string())?;
+        Ok(format!("{:?} {:?}", translation.text(), translation.spirv()))
+    };
+    let result = TARGETS.into_iter().map(translate).collect();
+    compiler.recycle(shader);
+    result
+}
+
+/// Every way to nest, `depth` deep.
+fn nestings(depth: usize) -> Vec<String> {
+    let around = |open: &str, middle: &str, close: &str| open.repeat(depth) + middle + &close.repeat(depth);
+    let expressions = [
+        around("- ", "x", ""),
+        around("", "x", " + x"),
+        around("x + (", "x", ")"),
+        around("(x, ", "x", ")"),
+        around("o = ", "x", ""),
+        around("x > 1.0 ? x : ", "x", ""),
+        around("sin(", "x", ")"),
+        around("float(", "x", ")"),
+        around("same(", "x", ")"),
+        format!("vec2(x){}.x", ".yx".repeat(depth)),
+        format!("float({})", around("x > 0.0 && (", "true", ")")),
+        format!("float({})", around("table[", "int(x)", "]")),
+    ];
+    let statements = [
+        around("{", "o = x;", "}"),
+        around("if (x > 1.0) ", "o = x;", ""),
+        around("if (x > 1.0) o = x; else ", "o = x;", ""),
+        around("for (int i; x > 1.0; i++) ", "o = x;", ""),
+        around("do ", "o = x;", " while (x > 1.0);"),
+        around("switch (int(x)) { case 0: ", "o = x;", "}"),
+    ];
+    let globals = "int table[2];\nfloat same(float a) { return a; }";
+    let bodies = expressions.into_iter().map(|expression| format!("o = {expression};")).chain(statements);
+    let others = [
+        shader(&around("struct S {", "float v;", "} s;"), ""),
+        shader("#define SAME(a) a", &around("SAME(", "x;", ")")),
+        shader(&format!("#if {}\n#endif", around("-(", "1", ")")), ""),
+    ];
+    bodies.map(|body| shader(globals, &body)).chain(others).collect()
+}
+
+#[test]
+fn what_real_shaders_bring_fits() {
+    let sources = [
+        shader("", &("if (x > 1.0) o = x; else ".repeat(200) + "o = x;")),
+        shader("", &format!("o = x{};", " + x".repeat(200))),
+        shader(&format!("const float table[] = float[]({}0.0);", "1.0, ".repeat(9999)), "o = table[int(x)];"),
+    ];
+    for source in sources {
+        assert_eq!(compile(&mut Compiler::new(Spec::Gles31), &source).err(), None);
+    }
+}
+
+#[test]
+fn nesting_of_every_kind_stays_inside_the_stack() {
+    let run = || {
+        let mut compiler = Compiler::new(Spec::Gles31);
+        for depth in [100, 190, 250, 295, 590] {
+            nestings(depth).iter().for_each(|source| drop(compile(&mut compiler, source)));
+        }
+        for source in nestings(5000) {
+            assert!(compile(&mut compiler, &source).is_err(), "{}", &source[..200]);
+        }
+    };
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
+fn each_limit_is_named_and_leaves_the_handle_sound() {
+    type Lower = fn(&mut Limits);
+    let chain = lines(20, |n| format!("#define M{n} M{}", n - 1));
+    let overloads = lines(20, |n| format!("struct S{n} {{ int v; }}; void f(S{n} s) {{}}"));
+    let cases: [(&str, Lower, String); 11] = [
+        ("source_bytes", |limits| limits.source_bytes = 200, shader("", &"o = x;".repeat(50))),
+        ("tokens", |limits| limits.tokens = 100, shader("", &"o = x;".repeat(50))),
+        ("macro_work", |limits| limits.macro_work = 100, shader("#define A o = x;", &"A ".repeat(50))),
+        ("macro_depth", |limits| limits.macro_depth = 10, shader(&format!("#define M0\n{chain}"), "M20")),
+        ("directive_depth", |limits| limits.directive_depth = 2, shader("#if (((1)))\n#endif", "")),
+        ("syntax_depth", |limits| limits.syntax_depth = 8, shader("", "{{{{{{{{{}}}}}}}}}")),
+        ("type_depth", |limits| limits.type_depth = 2, shader("", "float a[1][1][1];")),
+        ("struct_fields", |limits| limits.struct_fields = 2, shader("struct S { int a, b, c; };", "")),
+        ("constant_scalars", |limits| limits.constant_scalars = 20, shader("", &"mat4(1.0) * 2.0;".repeat(5))),
+        ("overload_comparisons", |limits| limits.overload_comparisons = 5, shader(&overloads, "f(x); f(x);")),
+        ("output_bytes", |limits| limits.output_bytes = 2000, shader("", &"o += x;".repeat(500))),
+    ];
+    let small = shader("", "o = x;");
+    for (name, lower, source) in cases {
+        let mut config = Config::new(Spec::Gles31);
+        lower(&mut config.limits);
+        let mut compiler = Compiler::new(config);
+        let before = compile(&mut compiler, &small).expect(name);
+        let log = compile(&mut compiler, &source).expect_err(name);
+        assert!(log.contains(&format!("(limit `{name}`)")), "{name}: {log}");
+        assert_eq!(compile(&mut compiler, &small), Ok(before));
+    }
+}
+
+#[test]
+fn diagnostics_end_at_their_limit() {
+    let shader = Compiler::new(Spec::Gles31).check(Stage::Fragment, &shader("", &lines(5000, |n| format!("y{n};"))));
+    assert!(shader.diagnostics().len() <= Limits::default().diagnostics as usize + 1);
+    assert_eq!(shader.diagnostics().last().unwrap().code, Code::LimitExceeded);
+}
+
+#[test]
+fn webgl_counts_depth_as_chromium_does() {
+    let is_valid = |terms: usize| {
+        let source = format!("attribute float x; void main() {{ gl_PointSize = x{}; }}", " + x".repeat(terms));
+        Compiler::new(Spec::WebGl).check(Stage::Vertex, &source).is_valid()
+    };
+    assert!(is_valid(200));
+    assert!(!is_valid(300));
+}
+
+#[test]
+fn the_manual_has_every_limit() {
+    let mut table = "| Limit | Default | Counts |\n| --- | ---: | --- |\n".to_owned();
+    for (name, value, description) in Limits::default().entries() {
+        writeln!(table, "| `{name}` | {value} | {description} |").unwrap();
+    }
+    let page = read("docs/limits.md");
+    let start = page.find("| Limit |").unwrap();
+    let end = start + page[start..].find("\n\n").unwrap() + 1;
+    assert_current("docs/limits.md", &[&page[..start], &table, &page[end..]].concat());
+}
