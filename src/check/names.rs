@@ -60,7 +60,7 @@ impl Checker<'_> {
 
     #[inline]
     pub(super) fn check_not_reserved(&mut self, name: Identifier) {
-        if self.module.names.has_underscore(name.name) {
+        if self.may_have_double_underscore || matches!(self.module.names.initial(name.name), b'g' | b'w' | b'_') {
             self.check_underscores(name);
         }
     }

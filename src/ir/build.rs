@@ -250,7 +250,7 @@ impl Module {
         self.add(kind, ty, Inherited { flags: from.flags | undefined, ..from }, Some(value), span)
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, kind: ExprKind, ty: Type, from: Inherited, value: Option<Id<Bits>>, span: Span) -> ExprId {
         let precision = from.precision.filter(|_| self.types.innermost(ty).takes_precision());
         let (depth, flags) = match value {

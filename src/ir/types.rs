@@ -2,7 +2,7 @@
 
 use super::{Qualifiers, Usage};
 use crate::arena::{Arena, List, reusable};
-use crate::lang::{ArrayId, BuiltinVariable, Name, Names, Scalar, StructId, TextureClass, Type, TypeKind};
+use crate::lang::{ArrayId, BuiltinVariable, Name, Names, Numeric, Scalar, StructId, TextureClass, Type, TypeKind};
 use crate::source::Span;
 use hashbrown::HashMap;
 use std::ops::{Index, IndexMut};
@@ -99,6 +99,24 @@ pub struct Types {
 }
 
 reusable!(Types { storage: structs, arrays, array_ids, fields; values: });
+
+impl Summary {
+    #[inline]
+    fn leaf(contents: Contents, scalars: u32) -> Summary {
+        Summary { contents, scalars, leaves: 1, locations: 1, ..Summary::default() }
+    }
+
+    #[inline]
+    fn of_numeric(numeric: Numeric) -> Summary {
+        let contents = match numeric.scalar {
+            Scalar::Float if numeric.is_matrix() => Contents::MATRIX,
+            Scalar::Float => Contents::empty(),
+            Scalar::Int | Scalar::Uint => Contents::INTEGER,
+            Scalar::Bool => Contents::BOOL,
+        };
+        Summary { locations: numeric.columns.into(), ..Summary::leaf(contents, numeric.components() as u32) }
+    }
+}
 
 impl Types {
     pub fn add_struct(&mut self, name: Name, kind: StructKind, fields: List<Field>, span: Span) -> Type {
@@ -221,19 +239,16 @@ impl Types {
         self.summary(ty).struct_depth.into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn summary(&self, ty: Type) -> Summary {
-        let leaf = |contents, scalars| Summary { contents, scalars, leaves: 1, locations: 1, ..Summary::default() };
+        ty.as_numeric().map_or_else(|| self.summary_by_kind(ty), Summary::of_numeric)
+    }
+
+    #[inline(never)]
+    fn summary_by_kind(&self, ty: Type) -> Summary {
+        let leaf = Summary::leaf;
         match ty.kind() {
-            TypeKind::Numeric(numeric) => {
-                let contents = match numeric.scalar {
-                    Scalar::Float if numeric.is_matrix() => Contents::MATRIX,
-                    Scalar::Float => Contents::empty(),
-                    Scalar::Int | Scalar::Uint => Contents::INTEGER,
-                    Scalar::Bool => Contents::BOOL,
-                };
-                Summary { locations: numeric.columns.into(), ..leaf(contents, numeric.components() as u32) }
-            }
+            TypeKind::Numeric(numeric) => Summary::of_numeric(numeric),
             TypeKind::Texture(texture) => match texture.class {
                 TextureClass::Sampler => leaf(Contents::SAMPLER, 1),
                 TextureClass::Image => leaf(Contents::IMAGE, 1),

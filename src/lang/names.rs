@@ -98,10 +98,18 @@ impl Names {
         }
     }
 
-    /// Every reserved name has one.
+    /// The first character, which is quicker to find than the spelling.
     #[inline]
-    pub fn has_underscore(&self, name: Name) -> bool {
-        self.get(name).as_bytes().contains(&b'_')
+    pub fn initial(&self, name: Name) -> u8 {
+        match name.index().checked_sub(Name::FIXED_COUNT) {
+            None => name.fixed_spelling().bytes().next().unwrap_or(0),
+            Some(position) => self.text.as_bytes()[self.bounds[position].0 as usize],
+        }
+    }
+
+    /// Whether any name of the shader may have `__` in it. One search of all names is cheaper than one of each.
+    pub fn may_have_double_underscore(&self) -> bool {
+        self.text.contains("__")
     }
 
     /// One more than the highest index, fixed names included.

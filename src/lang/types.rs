@@ -301,10 +301,8 @@ impl Type {
     /// Whether a value of this type, which is no array, has a precision.
     #[inline]
     pub(crate) fn takes_precision(self) -> bool {
-        match self.scalar() {
-            Some(scalar) => scalar != Scalar::Bool,
-            None => self == Type::ATOMIC_COUNTER || self.as_texture().is_some(),
-        }
+        let is_texture = self.0 & !(TEXTURE_BIT - 1) == TEXTURE_BIT;
+        self.0 < Type::BOOL.0 || self == Type::ATOMIC_COUNTER || is_texture
     }
 }
 

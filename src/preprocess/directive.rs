@@ -24,7 +24,6 @@ words! {
 }
 
 impl Preprocessor<'_> {
-    #[inline(always)]
     pub(super) fn next_in_text(&mut self) -> Token {
         loop {
             let token = self.read();
@@ -80,7 +79,7 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn directive(&mut self) {
-        let keyword = self.read_outlined();
+        let keyword = self.read();
         self.reader.is_at_line_start = is_line_end(keyword);
         let directive = Directive::from_spelling(self.spelling(keyword));
         if directive != Some(Directive::Version) {
@@ -108,18 +107,12 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Keeps the lexer's code from being copied into each caller.
-    #[inline(never)]
-    pub(super) fn read_outlined(&mut self) -> Token {
-        self.read()
-    }
-
     /// Reads the rest of the line for `action`. The last token is the line's end, so there always is one.
     pub(super) fn with_line(&mut self, action: impl FnOnce(&mut Self, &[Token])) {
         let mut line = std::mem::take(&mut self.buffers.line);
         line.clear();
         while !line.last().copied().is_some_and(is_line_end) {
-            let token = self.read_outlined();
+            let token = self.read();
             if line.len() == self.config.limits.tokens as usize {
                 self.exceed(token, format!("a directive has more than {} tokens (limit `tokens`)", line.len()));
             }

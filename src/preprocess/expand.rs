@@ -12,10 +12,10 @@ use crate::source::{Expansion, Token, TokenFlags, TokenKind};
 use std::ops::Range;
 
 impl Preprocessor<'_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn next_expanded(&mut self) -> Token {
         loop {
-            let token = if self.buffers.pending.is_empty() { self.next_in_text() } else { self.next_unexpanded() };
+            let token = self.next_unexpanded();
             let Some(name) = token.as_name() else { return token };
             match self.buffers.macros.find(name) {
                 Some(id) => match self.expand(token, id) {
@@ -40,7 +40,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn next_unexpanded(&mut self) -> Token {
         loop {
             match self.next_or_marker() {
@@ -52,13 +52,7 @@ impl Preprocessor<'_> {
 
     #[inline]
     fn next_or_marker(&mut self) -> Token {
-        self.buffers.pending.pop().unwrap_or_else(|| self.next_in_text_outlined())
-    }
-
-    /// Keeps the lexer's code from being copied into each rare caller.
-    #[inline(never)]
-    fn next_in_text_outlined(&mut self) -> Token {
-        self.next_in_text()
+        self.buffers.pending.pop().unwrap_or_else(|| self.next_in_text())
     }
 
     fn end_macro(&mut self, marker: Token) {

@@ -254,7 +254,7 @@ impl<'a> Preprocessor<'a> {
         let name = text[quote..][written.path].to_owned();
         let mut operands: Vec<Token> = Vec::new();
         while operands.last().is_none_or(|token| (token.offset as usize) < start + quote) {
-            operands.push(self.read_outlined());
+            operands.push(self.read());
         }
         operands.last_mut().into_iter().for_each(|quote| quote.kind = TokenKind::Newline);
         self.reader.move_to(start + quote + written.whole.end);

@@ -9,6 +9,16 @@ use std::ops::Range;
 type Key = u128;
 const KEY_BYTES: usize = size_of::<Key>();
 
+/// By the length of a short name, the bits of the key that it fills.
+static MASKS: [Key; KEY_BYTES] = {
+    let (mut masks, mut length) = ([0; KEY_BYTES], 1);
+    while length < KEY_BYTES {
+        masks[length] = masks[length - 1] << 8 | 0xFF;
+        length += 1;
+    }
+    masks
+};
+
 /// Room for the fixed names and those of a large shader.
 const INITIAL_CAPACITY: usize = 1792;
 
@@ -34,8 +44,7 @@ impl Default for Interner {
             entries: Vec::with_capacity(INITIAL_CAPACITY),
         };
         for name in Name::all_fixed() {
-            let spelling = name.fixed_spelling();
-            interner.insert(name, interner.entry(spelling.as_bytes(), 0..spelling.len()));
+            interner.insert(name, interner.entry(name.fixed_spelling()));
         }
         interner
     }
@@ -53,33 +62,48 @@ impl Interner {
     }
 
     /// The name that is spelled at `range` of `text`. The rest of the text lets the key be read in one piece.
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, text: &str, range: Range<usize>, names: &mut Names) -> Name {
-        let entry = self.entry(text.as_bytes(), range.clone());
-        let is_short = range.len() < KEY_BYTES;
-        let matches = |name: &Name| {
-            self.entries[name.index()].key == entry.key && (is_short || *names.get(*name) == text[range.clone()])
-        };
-        if let Some(&name) = self.table.find(entry.hash, matches) {
-            return name;
+        if let Some(&mask) = MASKS.get(range.len())
+            && let Some(&bytes) = text.as_bytes()[range.start..].first_chunk()
+        {
+            let key = Key::from_le_bytes(bytes) & mask;
+            let hash = self.hasher.hash_one(key);
+            return match self.table.find(hash, |name| self.entries[name.index()].key == key) {
+                Some(&name) => name,
+                None => self.add(&text[range], Entry { key, hash }, names),
+            };
         }
-        let name = names.add(&text[range]);
+        self.intern_unusual(&text[range], names)
+    }
+
+    /// A name that is long, or at the very end of the text.
+    #[inline(never)]
+    fn intern_unusual(&mut self, spelling: &str, names: &mut Names) -> Name {
+        let entry = self.entry(spelling);
+        let matches = |name: &Name| self.entries[name.index()].key == entry.key && names.get(*name) == spelling;
+        self.table.find(entry.hash, matches).copied().unwrap_or_else(|| self.add(spelling, entry, names))
+    }
+
+    #[inline(never)]
+    fn add(&mut self, spelling: &str, entry: Entry, names: &mut Names) -> Name {
+        let name = names.add(spelling);
         self.insert(name, entry);
         name
     }
 
     #[inline]
-    fn entry(&self, text: &[u8], range: Range<usize>) -> Entry {
-        let rest = &text[range.start..];
-        let padded = || std::array::from_fn(|position| rest.get(position).copied().unwrap_or(0));
-        let key = Key::from_le_bytes(rest.first_chunk().copied().unwrap_or_else(padded));
-        if range.len() >= KEY_BYTES {
-            return Entry { key, hash: self.hasher.hash_one(&text[range]) };
+    fn entry(&self, spelling: &str) -> Entry {
+        if let Some(&bytes) = spelling.as_bytes().first_chunk() {
+            return Entry { key: Key::from_le_bytes(bytes), hash: self.hasher.hash_one(spelling.as_bytes()) };
         }
-        let key = key & ((1 << (8 * range.len())) - 1);
+        let mut padded = [0; KEY_BYTES];
+        padded[..spelling.len()].copy_from_slice(spelling.as_bytes());
+        let key = Key::from_le_bytes(padded);
         Entry { key, hash: self.hasher.hash_one(key) }
     }
 
+    #[inline]
     fn insert(&mut self, name: Name, entry: Entry) {
         self.entries.push(entry);
         self.table.insert_unique(entry.hash, name, |name| self.entries[name.index()].hash);

@@ -174,6 +174,9 @@ impl Preprocessor<'_> {
     fn run(&mut self) {
         let limit = self.config.limits.tokens as usize;
         loop {
+            if self.buffers.pending.is_empty() && self.progress == Progress::AfterToken {
+                self.copy_plain_tokens();
+            }
             let mut token = self.next_expanded();
             if token.kind == TokenKind::End {
                 if self.leave_file() {

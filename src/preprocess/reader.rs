@@ -1,9 +1,11 @@
 //! The lowest layer: from text to tokens with their values, and the search through switched-off text.
 
-use super::Preprocessor;
+use super::interner::Interner;
+use super::{Buffers, Preprocessor};
 use crate::diagnostic::Code;
+use crate::lang::Names;
 use crate::source::{TextRange, Token, TokenFlags, TokenKind};
-use logos::Logos;
+use logos::{Lexer, Logos};
 use std::ops::Range;
 
 /// A place in the source map's buffer.
@@ -52,11 +54,17 @@ impl Reader {
         Token::new(TokenKind::End, self.end as u32)
     }
 
-    /// A lexer is only a slice and two offsets, so making one for each token costs nothing, and borrows nothing for long.
-    #[inline(always)]
-    pub fn lex(&mut self, text: &str) -> (TokenKind, Range<usize>) {
+    /// A lexer is only a slice and two offsets, so making a new one costs nothing, and borrows nothing for long.
+    #[inline]
+    fn lexer<'t>(&self, text: &'t str) -> Lexer<'t, TokenKind> {
         let mut lexer = TokenKind::lexer(&text.as_bytes()[..self.end]);
         lexer.bump(self.position);
+        lexer
+    }
+
+    #[inline]
+    pub fn lex(&mut self, text: &str) -> (TokenKind, Range<usize>) {
+        let mut lexer = self.lexer(text);
         let (kind, range) = match lexer.next() {
             Some(Ok(kind)) => (kind, lexer.span()),
             Some(Err(())) => {
@@ -79,30 +87,56 @@ pub fn raw_tokens(text: &str) -> impl Iterator<Item = (TokenKind, Range<usize>)>
 
 impl Preprocessor<'_> {
     /// The next token of the text, line ends included.
-    #[inline(always)]
     pub(super) fn read(&mut self) -> Token {
         loop {
             let text = self.source.map.buffer();
             let (kind, range) = self.reader.lex(text);
-            let len = range.len().min(u16::MAX.into()) as u16;
-            let mut token = Token { len, ..Token::new(kind, range.start as u32) };
             match kind {
-                TokenKind::Name => token.value = self.buffers.interner.intern(text, range, self.names).index() as u32,
-                TokenKind::Int | TokenKind::Uint => evaluate_integer(&mut token, &text[range]),
-                TokenKind::Float => evaluate_float(&mut token, &text[range]),
+                TokenKind::Comment => {}
+                TokenKind::OpenComment => self.report_open_comment(range),
+                _ => {
+                    let token = with_value(kind, text, range, &mut self.buffers.interner, self.names);
+                    if usize::from(token.len) > self.longest_token && kind != TokenKind::Newline {
+                        self.report_long_token(token);
+                    }
+                    return token;
+                }
+            }
+        }
+    }
+
+    /// Copies tokens to the output for as long as the upper layers would only hand them on, which is nearly all of a
+    /// shader. It stops before a directive, a macro, a mistake or a limit.
+    #[inline(never)]
+    pub(super) fn copy_plain_tokens(&mut self) {
+        let (text, output) = (self.source.map.buffer(), &mut self.source.tokens);
+        let (Buffers { interner, macros, .. }, names) = (&mut *self.buffers, &mut *self.names);
+        let (most_tokens, longest_token) = (self.config.limits.tokens as usize, self.longest_token);
+        let mut count_at_line_start = if self.reader.is_at_line_start { output.len() } else { usize::MAX };
+        let mut lexer = self.reader.lexer(text);
+        while let Some(Ok(kind)) = lexer.next() {
+            let range = lexer.span();
+            let token = match kind {
                 TokenKind::Comment => continue,
-                TokenKind::OpenComment => {
-                    self.report_open_comment(range);
+                TokenKind::Newline => {
+                    count_at_line_start = output.len();
                     continue;
                 }
-                TokenKind::MalformedNumber | TokenKind::Invalid | TokenKind::Hash => token.flags = TokenFlags::SUSPECT,
-                _ => return token,
+                _ if kind.is_punctuation() => Token::spanning(kind, range),
+                _ if range.len() > longest_token => break,
+                _ => match with_value(kind, text, range, interner, names) {
+                    token if token.flags.contains(TokenFlags::SUSPECT) => break,
+                    token if token.as_name().is_some_and(|name| macros.find(name).is_some()) => break,
+                    token => token,
+                },
+            };
+            if output.len() >= most_tokens {
+                break;
             }
-            if usize::from(len) > self.longest_token {
-                self.report_long_token(token);
-            }
-            return token;
+            output.push(token);
         }
+        self.reader.is_at_line_start = output.len() == count_at_line_start;
+        self.reader.position = lexer.span().start;
     }
 
     /// Moves to the next `#` that starts a line, and tells whether there is one. Nothing on the way is tokenised.
@@ -141,26 +175,41 @@ impl Preprocessor<'_> {
     }
 }
 
-fn evaluate_integer(token: &mut Token, spelling: &str) {
+#[inline(always)]
+fn with_value(kind: TokenKind, text: &str, range: Range<usize>, interner: &mut Interner, names: &mut Names) -> Token {
+    let token = Token::spanning(kind, range.clone());
+    match kind {
+        TokenKind::Name => Token { value: interner.intern(text, range, names).index() as u32, ..token },
+        TokenKind::Int | TokenKind::Uint => with_integer(token, &text[range]),
+        TokenKind::Float => with_float(token, &text[range]),
+        TokenKind::MalformedNumber | TokenKind::Invalid | TokenKind::Hash | TokenKind::OpenComment => {
+            Token { flags: TokenFlags::SUSPECT, ..token }
+        }
+        _ => token,
+    }
+}
+
+fn with_integer(token: Token, spelling: &str) -> Token {
     let digits = if token.kind == TokenKind::Uint { &spelling[..spelling.len() - 1] } else { spelling };
     let value = match digits.as_bytes() {
         [b'0', b'x' | b'X', ..] => u32::from_str_radix(&digits[2..], 16),
         [b'0', ..] => u32::from_str_radix(digits, 8),
         _ => digits.parse(),
     };
-    note_oddities(token, value.is_err(), token.kind == TokenKind::Uint);
-    token.value = value.unwrap_or(u32::MAX);
+    let flags = oddities(value.is_err(), token.kind == TokenKind::Uint);
+    Token { value: value.unwrap_or(u32::MAX), flags, ..token }
 }
 
-fn evaluate_float(token: &mut Token, spelling: &str) {
+fn with_float(token: Token, spelling: &str) -> Token {
     let unsuffixed = spelling.strip_suffix(['f', 'F']);
     let value: f32 = unsuffixed.unwrap_or(spelling).parse().unwrap_or_default();
-    note_oddities(token, value.is_infinite(), unsuffixed.is_some());
-    token.value = value.to_bits();
+    Token { value: value.to_bits(), flags: oddities(value.is_infinite(), unsuffixed.is_some()), ..token }
 }
 
-fn note_oddities(token: &mut Token, overflows: bool, has_suffix: bool) {
-    token.flags.set(TokenFlags::OVERFLOWED, overflows);
-    token.flags.set(TokenFlags::SUFFIXED, has_suffix);
-    token.flags.set(TokenFlags::SUSPECT, overflows || has_suffix);
+fn oddities(overflows: bool, has_suffix: bool) -> TokenFlags {
+    let mut flags = TokenFlags::empty();
+    flags.set(TokenFlags::OVERFLOWED, overflows);
+    flags.set(TokenFlags::SUFFIXED, has_suffix);
+    flags.set(TokenFlags::SUSPECT, overflows || has_suffix);
+    flags
 }

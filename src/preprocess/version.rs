@@ -38,7 +38,7 @@ impl Preprocessor<'_> {
             }
             return;
         }
-        if version >= Version::Es300 && self.source.map.log_position(line[line.len() - 1].offset).line > 1 {
+        if version >= Version::Es300 && !self.source.map.is_in_first_line(line[line.len() - 1].offset) {
             self.report(Code::MisplacedVersion, keyword, format!("in {version}, `#version` must be in the first line"))
                 .help("remove the empty lines and comments before it");
         }

@@ -255,6 +255,13 @@ impl SourceMap {
         (file, self.line_at(file, offset))
     }
 
+    /// Whether `offset` is in the first line of its file. Unlike other questions, this one needs no table of lines.
+    pub fn is_in_first_line(&self, offset: u32) -> bool {
+        let offset = self.original(offset);
+        let start = self.files[self.file_at(offset)].range.start;
+        !self.text(TextRange { start, end: offset }).contains(['\n', '\r'])
+    }
+
     /// Where each line of `file` starts in the buffer.
     pub fn line_starts(&self, file: usize) -> &[u32] {
         let File { range, line_starts, .. } = &self.files[file];

@@ -4,8 +4,12 @@ use super::{Expansion, TextRange};
 use crate::arena::Id;
 use crate::lang::Name;
 use logos::{Lexer, Logos};
+use std::ops::Range;
 
 /// Keywords are names here: what a word means depends on the version, and is settled after preprocessing.
+///
+/// Without optimisation, each step between two states of the lexer is a call. So only single characters may repeat in
+/// a pattern, and comments are tokens: a run of skipped ones would overflow the stack.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false, skip br"[ \t\x0B\x0C]+")]
 #[rustfmt::skip]
@@ -91,6 +95,12 @@ fn skip_block_comment(lexer: &mut Lexer<TokenKind>) -> TokenKind {
 }
 
 impl TokenKind {
+    /// Whether it is an operator or a separator, which has no value and is always sound.
+    #[inline]
+    pub fn is_punctuation(self) -> bool {
+        (TokenKind::LeftParen as u8..=TokenKind::BarAssign as u8).contains(&(self as u8))
+    }
+
     /// The binary operator that this token spells, `,` aside.
     #[inline]
     pub fn binary_op(self) -> Option<crate::lang::BinaryOp> {
@@ -155,6 +165,11 @@ const _: () = assert!(size_of::<Token>() == 16);
 impl Token {
     pub fn new(kind: TokenKind, offset: u32) -> Token {
         Token { kind, flags: TokenFlags::empty(), len: 0, value: 0, offset, expansion: None }
+    }
+
+    #[inline]
+    pub fn spanning(kind: TokenKind, bytes: Range<usize>) -> Token {
+        Token { len: bytes.len().min(u16::MAX.into()) as u16, ..Token::new(kind, bytes.start as u32) }
     }
 
     /// Only for the kinds that hold a name.

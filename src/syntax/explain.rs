@@ -1,6 +1,6 @@
 //! The words for a syntax error.
 
-use super::terminal::{is_keyword, is_reserved};
+use super::feed::{is_keyword, is_reserved};
 use crate::diagnostic::{Code, Diagnostics, Unavailable, one_of};
 use crate::lang::{Keyword, Meaning, Name};
 use crate::preprocess::Directives;

@@ -5,9 +5,11 @@
 mod builder;
 mod chain;
 mod explain;
+mod feed;
 mod recovery;
 mod terminal;
 pub mod tree;
+mod values;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused)]
@@ -19,9 +21,9 @@ use crate::diagnostic::Diagnostics;
 use crate::preprocess::Directives;
 use crate::source::{Source, Span};
 use builder::Builder;
+use feed::Feed;
 use lalrpop_util::ParseError;
 use recovery::Repairs;
-use terminal::Terminals;
 use tree::{DeclarationKind, Tree};
 
 /// After a syntax error, the declaration around it is parsed again. This bounds the tokens that are read twice.
@@ -50,8 +52,8 @@ impl Parser {
         let mut repairs = Repairs::default();
         let mut budget = REPARSE_BUDGET;
         while !directives.is_cut_short {
-            let terminals = Terminals::new(source, directives, repairs.all(), builder.parsed_up_to);
-            let (position, expected) = match grammar::UnitParser::new().parse(builder, terminals) {
+            let terminals = Feed::new(source, directives, repairs.all(), builder.parsed_up_to);
+            let (position, expected) = match grammar::UnitParser::new().parse(builder, source, terminals) {
                 Ok(()) => return,
                 Err(ParseError::UnrecognizedToken { token: (position, ..), expected }) => (position, expected),
                 Err(ParseError::UnrecognizedEof { expected, .. }) => (end, expected),

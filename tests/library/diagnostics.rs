@@ -60,7 +60,9 @@ fn an_integer_for_a_float_is_mended() {
 
 #[test]
 fn a_function_of_the_other_version_is_named() {
-    assert!(help(&format!("{ESSL3}uniform sampler2D s; void main() {{ texture2D(s, vec2(0)); }}")).contains("`texture`"));
+    assert!(
+        help(&format!("{ESSL3}uniform sampler2D s; void main() {{ texture2D(s, vec2(0)); }}")).contains("`texture`")
+    );
 }
 
 #[test]

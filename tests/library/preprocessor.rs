@@ -211,7 +211,8 @@ fn invisible_characters_are_named() {
 
 #[test]
 fn preprocessed_text_means_what_the_source_does() {
-    let source = "#version 300 es\n#define MINUS -\n#pragma STDGL invariant(all)\nvoid main() {\n  int a = -MINUS 1;\n}";
+    let source =
+        "#version 300 es\n#define MINUS -\n#pragma STDGL invariant(all)\nvoid main() {\n  int a = -MINUS 1;\n}";
     let result = Compiler::new(Spec::WebGl2).preprocess(Stage::Vertex, source);
     assert_eq!(result.text(), "#version 300 es\n#pragma STDGL invariant(all)\nvoid main() {\n  int a = - - 1;\n}\n");
 }

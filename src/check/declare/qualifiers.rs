@@ -112,6 +112,7 @@ impl Checker<'_> {
         written
     }
 
+    #[inline(never)]
     fn add_qualifier(&mut self, qualifier: &Qualifier, written: &mut Written) {
         let kind = Kinds::of(qualifier);
         let is_repeated = match qualifier.kind {

@@ -21,6 +21,7 @@ impl Checker<'_> {
         if self.type_of(expr).is_numeric() { expr } else { self.whole_aggregate(expr) }
     }
 
+    #[inline(never)]
     fn whole_aggregate(&mut self, expr: ExprId) -> ExprId {
         let (contents, span) = (self.module.types.contents(self.type_of(expr)), self.span_of(expr));
         if contents.contains(Contents::BLOCK) {
@@ -32,6 +33,7 @@ impl Checker<'_> {
         }
     }
 
+    #[cold]
     fn check_readable(&mut self, expr: ExprId) {
         let Some(root) = self.module.root_variable(expr) else { return };
         // An image's qualifiers are about its texels, and the handle can always be passed on.

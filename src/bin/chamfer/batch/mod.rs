@@ -14,19 +14,22 @@ pub fn serve() -> io::Result<()> {
     let mut output = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
     let mut server =
         Server { compiler: Compiler::new(Spec::WebGl), settings: Settings::default(), shaders: Vec::new() };
-    let mut line = Vec::new();
-    while input.read_until(b'\n', &mut line)? > 0 {
-        if !line.trim_ascii().is_empty() {
-            server.answer(&line, &mut output)?;
-            output.write_all(b"\n")?;
+    let mut split_line = Vec::new();
+    loop {
+        // A request that has already arrived is read where it lies.
+        if let Some(end) = memchr::memchr(b'\n', input.buffer()) {
+            server.answer_line(&input.buffer()[..end], &mut output)?;
+            input.consume(end + 1);
+            continue;
         }
-        line.clear();
-        // The client may be waiting for this reply, unless its next request is already here.
-        if !input.buffer().contains(&b'\n') {
-            output.flush()?;
+        // The client may be waiting for its replies before it sends more.
+        output.flush()?;
+        split_line.clear();
+        if input.read_until(b'\n', &mut split_line)? == 0 {
+            return Ok(());
         }
+        server.answer_line(&split_line, &mut output)?;
     }
-    output.flush()
 }
 
 struct Server {
@@ -36,6 +39,14 @@ struct Server {
 }
 
 impl Server {
+    fn answer_line(&mut self, line: &[u8], output: &mut impl Write) -> io::Result<()> {
+        if line.trim_ascii().is_empty() {
+            return Ok(());
+        }
+        self.answer(line, output)?;
+        output.write_all(b"\n")
+    }
+
     fn answer(&mut self, line: &[u8], output: &mut impl Write) -> io::Result<()> {
         let request = match Request::parse(line) {
             Ok(request) => request,
