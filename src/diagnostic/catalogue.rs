@@ -728,8 +728,8 @@ catalogue! {
     /// ```
     ///
     /// ```glsl fragment
-    /// in vec2 texcoord;
-    /// out vec4 color;
+    /// in highp vec2 texcoord;
+    /// out highp vec4 color;
     /// void main() { color = texcoord.xyxy; }
     /// ```
     E0904 MissingOutput,
@@ -743,8 +743,8 @@ catalogue! {
     /// ```
     ///
     /// ```glsl fragment
-    /// in vec4 shade;
-    /// out vec4 color;
+    /// in highp vec4 shade;
+    /// out highp vec4 color;
     /// void main() { color = shade; }
     /// ```
     E0905 VaryingMismatch,
@@ -759,7 +759,7 @@ catalogue! {
     ///
     /// ```glsl fragment
     /// uniform int mode;
-    /// out vec4 color;
+    /// out highp vec4 color;
     /// void main() { color = vec4(mode); }
     /// ```
     E0906 UniformMismatch,
@@ -826,7 +826,7 @@ catalogue! {
     /// ```
     ///
     /// ```glsl fragment
-    /// in vec4 shade;
+    /// in highp vec4 shade;
     /// void main() {}
     /// ```
     W0901 UnusedVaryingMismatch,

@@ -171,6 +171,7 @@ fn apply(op: BinaryOp, left: i32, right: i32) -> Result<i32, &'static str> {
         BinaryOp::Subtract => left.wrapping_sub(right),
         BinaryOp::ShiftLeft => left << right,
         // C++ leaves this open for a negative number, and browsers shift zeros in.
+        // C leaves the bits that enter to the implementation, and browsers take zeros.
         BinaryOp::ShiftRight => (left as u32 >> right) as i32,
         BinaryOp::Less => (left < right).into(),
         BinaryOp::Greater => (left > right).into(),

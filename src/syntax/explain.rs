@@ -22,7 +22,7 @@ impl SyntaxError<'_> {
         is_reserved(keyword, self.directives).then_some(name)
     }
 
-    /// Whether a `;` would have been right, and a line or a block ends just here.
+    /// Whether a `;` would have ended a statement, and a line or a block ends just here.
     pub fn lacks_semicolon(&self) -> bool {
         let token = self.source.token(self.position);
         let line = |position| self.source.locate(Span::token(position)).line;

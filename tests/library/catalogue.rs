@@ -42,7 +42,8 @@ fn examples(code: Code) -> Vec<Example> {
 
 /// The codes that the examples give, checked and then linked.
 fn codes_of(examples: &[Example]) -> Vec<Code> {
-    let mut config = Config::new(Spec::usual_for(examples[0].version));
+    let newest = examples.iter().map(|example| example.version).max().unwrap();
+    let mut config = Config::new(Spec::usual_for(newest));
     if examples[0].has_minimum_resources {
         config.resources = Resources::minimum(config.spec);
     }

@@ -1,12 +1,13 @@
 //! What a diagnostic tells: its help, its fix, and how it prints.
 
-use chamfer::{Compiler, Diagnostic, Shader, Spec, Stage, Style};
+use chamfer::{Compiler, Diagnostic, Shader, Spec, Stage, Style, Version, declared_version};
 
 const ESSL1: &str = "precision mediump float;\n";
 const ESSL3: &str = "#version 300 es\nprecision mediump float;\n";
 
 fn check(source: &str) -> Shader {
-    Compiler::new(Spec::WebGl2).check(Stage::Fragment, source)
+    let spec = Spec::usual_for(declared_version(source).unwrap_or(Version::Es100));
+    Compiler::new(spec).check(Stage::Fragment, source)
 }
 
 #[track_caller]

@@ -105,7 +105,7 @@ fn each_limit_is_named_and_leaves_the_handle_sound() {
         ("syntax_depth", |limits| limits.syntax_depth = 8, shader("", "{{{{{{{{{}}}}}}}}}")),
         ("type_depth", |limits| limits.type_depth = 2, shader("", "float a[1][1][1];")),
         ("struct_fields", |limits| limits.struct_fields = 2, shader("struct S { int a, b, c; };", "")),
-        ("constant_scalars", |limits| limits.constant_scalars = 20, shader("", &"mat4(1.0) * 2.0;".repeat(5))),
+        ("constant_scalars", |limits| limits.constant_scalars = 20, shader("", &"mat4[](mat4(1.0));".repeat(5))),
         ("overload_comparisons", |limits| limits.overload_comparisons = 5, shader(&overloads, "f(x); f(x);")),
         ("output_bytes", |limits| limits.output_bytes = 2000, shader("", &"o += x;".repeat(500))),
     ];

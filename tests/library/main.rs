@@ -2,6 +2,7 @@
 
 mod builtins;
 mod catalogue;
+mod diagnostics;
 mod editor;
 mod includes;
 mod extensions;
@@ -12,7 +13,6 @@ mod project;
 mod lint;
 mod reflection;
 mod rules;
-mod diagnostics;
 mod limits;
 mod parser;
 mod preprocessor;
