@@ -1,0 +1,122 @@
+//! The conformance runner: checks chamfer's verdicts, and draws its output on real drivers.
+//!
+//! Cases come from files (`case`) or from the generator (`generate`). `trial` translates each for an `output`, has a
+//! `driver` draw its `scene`, and asks its `judge`. That happens in `workers`, whose findings make the `report`.
+
+mod case;
+mod driver;
+mod generate;
+mod judge;
+mod output;
+mod report;
+mod scene;
+mod trial;
+mod workers;
+
+use anyhow::{Result, ensure};
+use case::Case;
+use clap::{Parser, Subcommand};
+use output::{OptionSet, Output};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use trial::Trials;
+use workers::Share;
+
+#[derive(Parser)]
+#[command(about)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// The outputs to draw [default: all; for `generate`, essl, glsl330 and spirv]
+    #[arg(long, global = true, value_delimiter = ',')]
+    to: Vec<Output>,
+    /// The options to draw each output with
+    #[arg(long, global = true, value_delimiter = ',', default_value = "default,work-arounds")]
+    options: Vec<OptionSet>,
+    /// How many processes draw at once [default: one for each core]
+    #[arg(long, global = true)]
+    jobs: Option<NonZeroUsize>,
+    /// Print each program that goes to a driver as text
+    #[arg(long, global = true)]
+    show: bool,
+    #[arg(long, global = true, hide = true)]
+    share: Option<Share>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check the verdict of each case, and draw the executable ones
+    Run(Selection),
+    /// Check only the verdicts, which needs no driver
+    Verdicts(Selection),
+    /// Generate programs, and compare what each output draws with what the source draws
+    Generate {
+        /// The seed of the first program; each next one has the next number
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+        /// How many programs
+        #[arg(long, default_value = "100")]
+        count: NonZeroUsize,
+    },
+}
+
+#[derive(clap::Args)]
+struct Selection {
+    /// Case files: .toml, .jsonl or .jsonl.gz
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Take only the cases whose id contains this
+    #[arg(long, default_value = "")]
+    filter: String,
+    /// Take only every Nth case
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: NonZeroUsize,
+}
+
+impl Selection {
+    fn cases(&self, share: Share) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        for file in &self.files {
+            cases.extend(case::read(file)?.into_iter().filter(|case| case.id.contains(&self.filter)));
+        }
+        ensure!(!cases.is_empty(), "no case is selected");
+        Ok(share.of(cases.into_iter().step_by(self.every.get())).collect())
+    }
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let passed = match arguments.share {
+        Some(share) => work(&arguments, share).map(|()| true),
+        None => workers::supervise(arguments.jobs).map(|report| report.conclude()),
+    };
+    match passed {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(workers::CANNOT_RUN)
+        }
+    }
+}
+
+fn work(arguments: &Arguments, share: Share) -> Result<()> {
+    // SAFETY: this process has one thread so far.
+    unsafe { driver::configure_mesa() };
+    let chosen_or = |usual: &[Output]| if arguments.to.is_empty() { usual.to_vec() } else { arguments.to.clone() };
+    let (cases, outputs): (Box<dyn Iterator<Item = Case>>, _) = match &arguments.command {
+        Command::Run(selection) => (Box::new(selection.cases(share)?.into_iter()), chosen_or(Output::TRANSLATED)),
+        Command::Verdicts(selection) => (Box::new(selection.cases(share)?.into_iter()), Vec::new()),
+        Command::Generate { seed, count } => {
+            let seeds = share.of((*seed..=u64::MAX).take(count.get()));
+            (Box::new(seeds.map(generate::case)), chosen_or(&[Output::Essl, Output::Glsl330, Output::Spirv]))
+        }
+    };
+    let mut trials = Trials::new(outputs, arguments.options.clone(), arguments.show)?;
+    for case in cases {
+        workers::announce(&case.id);
+        trials.run(&case, workers::send);
+    }
+    Ok(())
+}
