@@ -16,11 +16,13 @@ mod workers;
 use anyhow::{Result, ensure};
 use case::Case;
 use clap::{Parser, Subcommand};
+use generate::Generated;
 use output::{OptionSet, Output};
+use report::Outcome;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use trial::Trials;
+use trial::{Trials, VERDICT};
 use workers::Share;
 
 #[derive(Parser)]
@@ -28,7 +30,7 @@ use workers::Share;
 struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// The outputs to draw [default: all; for `generate`, essl, glsl330 and spirv]
+    /// The outputs to draw [default: all; for generated programs, essl, glsl330 and spirv]
     #[arg(long, global = true, value_delimiter = ',')]
     to: Vec<Output>,
     /// The options to draw each output with
@@ -59,6 +61,8 @@ enum Command {
         #[arg(long, default_value = "100")]
         count: NonZeroUsize,
     },
+    /// Print a generated program that fails, without the statements that it does not need for that
+    Shrink { seed: u64 },
 }
 
 #[derive(clap::Args)]
@@ -89,6 +93,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let passed = match arguments.share {
         Some(share) => work(&arguments, share).map(|()| true),
+        None if matches!(arguments.command, Command::Shrink { .. }) => work(&arguments, Share::ALL).map(|()| true),
         None => workers::supervise(arguments.jobs).map(|report| report.conclude()),
     };
     match passed {
@@ -110,13 +115,31 @@ fn work(arguments: &Arguments, share: Share) -> Result<()> {
         Command::Verdicts(selection) => (Box::new(selection.cases(share)?.into_iter()), Vec::new()),
         Command::Generate { seed, count } => {
             let seeds = share.of((*seed..=u64::MAX).take(count.get()));
-            (Box::new(seeds.map(generate::case)), chosen_or(&[Output::Essl, Output::Glsl330, Output::Spirv]))
+            (Box::new(seeds.map(|seed| Generated::new(seed).case())), chosen_or(Output::ONE_OF_EACH))
         }
+        Command::Shrink { seed } => return shrink(arguments, *seed, chosen_or(Output::ONE_OF_EACH)),
     };
     let mut trials = Trials::new(outputs, arguments.options.clone(), arguments.show)?;
     for case in cases {
         workers::announce(&case.id);
         trials.run(&case, workers::send);
     }
+    Ok(())
+}
+
+fn shrink(arguments: &Arguments, seed: u64, outputs: Vec<Output>) -> Result<()> {
+    let mut trials = Trials::new(outputs, arguments.options.clone(), false)?;
+    let mut fails = |case: &Case| {
+        let mut is_drawn_wrong = false;
+        trials.run(case, |finding| {
+            is_drawn_wrong |= finding.trial != VERDICT && matches!(finding.outcome, Outcome::Wrong(_))
+        });
+        is_drawn_wrong
+    };
+    let program = Generated::new(seed);
+    ensure!(fails(&program.case()), "every output of seed {seed} draws what its source does");
+    let program = program.shrunk(fails);
+    program.uniforms.0.iter().for_each(|(name, values)| println!("// {name} = {values:?}"));
+    print!("{}", program.source);
     Ok(())
 }

@@ -29,6 +29,7 @@ pub enum Output {
 impl Output {
     pub const TRANSLATED: &[Output] =
         &[Self::Essl, Self::Essl300, Self::Glsl, Self::Glsl130, Self::Glsl330, Self::Glsl450, Self::Spirv];
+    pub const ONE_OF_EACH: &[Output] = &[Self::Essl, Self::Glsl330, Self::Spirv];
 
     pub fn target(self) -> Target {
         match self {

@@ -34,18 +34,21 @@ pub struct Scene {
     /// The number of draw buffers, or under multiview of views.
     pub pictures: u32,
     pub points: bool,
-    /// Whether a fragment must be nearer than [`BLANK_DEPTH`] and those before it.
+    /// Whether a fragment must be no farther than [`BLANK_DEPTH`] and those before it.
     pub depth_test: bool,
 }
 
 impl Scene {
     /// One picture for each draw.
+    ///
+    /// The depth test, which they pass, saves time: llvmpipe compiles a second copy of a fragment shader that is sure
+    /// to overwrite its pixels.
     pub fn of_runs(runs: impl IntoIterator<Item = Draw>) -> Scene {
         Scene {
             frames: runs.into_iter().map(|draw| vec![draw]).collect(),
             pictures: 1,
             points: false,
-            depth_test: false,
+            depth_test: true,
         }
     }
 }

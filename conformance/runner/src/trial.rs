@@ -9,6 +9,9 @@ use crate::scene::Pixels;
 use anyhow::{Result, ensure};
 use chamfer::{Compiler, Shader, Spec, TranslateError, Version};
 
+/// The name of the one trial that draws nothing.
+pub const VERDICT: &str = "verdict";
+
 pub struct Trials {
     compiler: Compiler,
     drivers: Drivers,
@@ -33,10 +36,10 @@ impl Trials {
         })
     }
 
-    pub fn run(&mut self, case: &Case, report: impl Fn(Finding)) {
+    pub fn run(&mut self, case: &Case, mut report: impl FnMut(Finding)) {
         let verdict = self.check_verdict(case);
         let executable = case.executable.as_ref().filter(|_| verdict.is_ok());
-        report(Finding { trial: "verdict".to_owned(), outcome: outcome_of(verdict) });
+        report(Finding { trial: VERDICT.to_owned(), outcome: outcome_of(verdict) });
         let Some(executable) = executable else { return };
         self.drawn.clear();
         let is_es100 = chamfer::declared_version(&case.shaders[0].source).is_none_or(|it| it == Version::Es100);

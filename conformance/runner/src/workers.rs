@@ -21,6 +21,8 @@ pub struct Share {
 }
 
 impl Share {
+    pub const ALL: Share = Share { first: 0, step: 1 };
+
     pub fn of<T>(self, all: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
         all.skip(self.first).step_by(self.step)
     }

@@ -45,15 +45,14 @@ impl Code {
     }
 }
 
-const MESA_SETTINGS: [(&str, &str); 7] = [
+const MESA_SETTINGS: [(&str, &str); 6] = [
     ("LIBGL_ALWAYS_SOFTWARE", "1"),
     ("VK_LOADER_DRIVERS_SELECT", "*lvp*"),
     ("EGL_LOG_LEVEL", "fatal"),
-    // Compiling a program takes far longer than drawing its few pixels, and none comes twice.
+    // Compiling a program takes far longer than drawing its few pixels.
     ("GALLIVM_PERF", "nopt"),
     ("LP_NUM_THREADS", "0"),
     ("LP_NATIVE_VECTOR_WIDTH", "128"),
-    ("MESA_SHADER_CACHE_DISABLE", "true"),
 ];
 
 /// Sets those of Mesa's switches that the caller has not.

@@ -172,13 +172,18 @@ impl Generator {
         };
         let written = function.parameters.iter().map(reserve).collect::<Option<Vec<_>>>()?;
         self.calls_left -= 1;
-        let arguments = function.parameters.iter().zip(&written).map(|((_, ty), variable)| match variable {
-            Some(variable) => self.place(variable, ty, depth + 1),
-            None => self.expression(ty, depth),
-        });
-        let call = Expr::call(&function.name, arguments);
+        let read =
+            |(direction, ty): &(Direction, Type)| (*direction == Direction::In).then(|| self.expression(ty, depth));
+        let mut arguments: Vec<_> = function.parameters.iter().map(read).collect();
+        // Mesa evaluates some indices of a place after the call, so they read nothing that the call writes.
         written.iter().flatten().for_each(|variable| self.scopes.write(variable));
         self.scopes.record(function.globals);
+        for ((argument, variable), (_, ty)) in arguments.iter_mut().zip(&written).zip(&function.parameters) {
+            if let Some(variable) = variable {
+                *argument = Some(self.place(variable, ty, depth + 1));
+            }
+        }
+        let call = Expr::call(&function.name, arguments.into_iter().flatten());
         Some(call)
     }
 }

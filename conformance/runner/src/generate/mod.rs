@@ -22,13 +22,13 @@ use chamfer::reflect::Scalar;
 use fastrand::Rng;
 use scope::{Access, Scopes};
 use statements::Surroundings;
+use std::ops::Range;
 use std::rc::Rc;
 use types::{Struct, Type};
 
 const FLOAT_BOUND: i32 = 16;
 
-const VERTEX_SHADER: &str =
-    "#version 300 es\nin vec4 position;\nvoid main() { gl_Position = vec4(position.xy, -0.5, 1); }\n";
+const VERTEX_SHADER: &str = "#version 300 es\nin vec4 position;\nvoid main() { gl_Position = position; }\n";
 const HEADER: &str = "#version 300 es
 precision highp float;
 precision highp int;
@@ -43,22 +43,48 @@ const MAIN: &str = "void main() {
 }
 ";
 
-pub fn case(seed: u64) -> Case {
-    let mut generator = Generator { random: Rng::with_seed(seed), ..Generator::default() };
-    let shaders = vec![
-        ShaderText { stage: Stage::Fragment, source: generator.program() },
-        ShaderText { stage: Stage::Vertex, source: VERTEX_SHADER.to_owned() },
-    ];
-    let draw = Draw { uniforms: generator.uniforms, ..Draw::default() }.cover_with("position");
-    // llvmpipe compiles a fragment shader twice if it is sure to overwrite its pixels.
-    let scene = Scene { depth_test: true, ..Scene::of_runs([draw]) };
-    let executable = Executable { scene, judge: Judge::LikeSource, leaves_out: Vec::new() };
-    Case::drawn(
-        format!("seed {seed}"),
-        Settings { spec: "gles3".to_owned(), ..Settings::default() },
-        shaders,
-        executable,
-    )
+#[derive(Clone)]
+pub struct Generated {
+    seed: u64,
+    pub source: String,
+    pub uniforms: Values,
+    /// Where the statements stand that it can do without, inner ones first.
+    optional: Vec<Range<usize>>,
+}
+
+impl Generated {
+    pub fn new(seed: u64) -> Generated {
+        let mut generator = Generator { random: Rng::with_seed(seed), ..Generator::default() };
+        Generated { seed, source: generator.program(), uniforms: generator.uniforms, optional: generator.optional }
+    }
+
+    pub fn case(&self) -> Case {
+        let shaders = vec![
+            ShaderText { stage: Stage::Fragment, source: self.source.clone() },
+            ShaderText { stage: Stage::Vertex, source: VERTEX_SHADER.to_owned() },
+        ];
+        let draw = Draw { uniforms: self.uniforms.clone(), ..Draw::default() }.cover_with("position");
+        let scene = Scene::of_runs([draw]);
+        let executable = Executable { scene, judge: Judge::LikeSource, leaves_out: Vec::new() };
+        let settings = Settings { spec: "gles3".to_owned(), ..Settings::default() };
+        Case::drawn(format!("seed {}", self.seed), settings, shaders, executable)
+    }
+
+    /// Leaves out each statement without which the program still fails.
+    pub fn shrunk(mut self, mut fails: impl FnMut(&Case) -> bool) -> Generated {
+        let optional = std::mem::take(&mut self.optional);
+        // A declaration can go only after its uses, so it takes a second round.
+        for statement in optional.iter().rev().cycle().take(2 * optional.len()) {
+            let mut smaller = self.clone();
+            smaller.source.replace_range(statement.start..statement.end - 1, &" ".repeat(statement.len() - 1));
+            if !self.source[statement.clone()].trim().is_empty() && fails(&smaller.case()) {
+                self = smaller;
+            }
+        }
+        self.source =
+            self.source.lines().filter(|line| !line.trim().is_empty()).flat_map(|line| [line, "\n"]).collect();
+        self
+    }
 }
 
 #[derive(Default)]
@@ -72,6 +98,7 @@ struct Generator {
     /// The lines so far.
     text: String,
     indent: usize,
+    optional: Vec<Range<usize>>,
     statements_left: u32,
     /// A driver inlines every call, so they are what makes a program slow to compile.
     calls_left: u32,
@@ -103,6 +130,13 @@ impl Generator {
 
     fn line(&mut self, text: &str) {
         self.text.extend([&"    ".repeat(self.indent), text, "\n"]);
+    }
+
+    /// Writes lines that the program would be defined without.
+    fn optionally(&mut self, write: impl FnOnce(&mut Self)) {
+        let start = self.text.len();
+        write(self);
+        self.optional.push(start..self.text.len());
     }
 
     fn program(&mut self) -> String {
@@ -221,13 +255,12 @@ impl Generator {
             self.line(&format!("{} = {value};", variable.name));
         }
         let surroundings = Surroundings::of_function(function.result.as_ref());
-        self.declaration();
-        self.scopes.end_expression();
+        self.optionally(Self::declaration);
         if !self.one_in(3) {
-            self.call_statement();
+            self.optionally(Self::call_statement);
         }
         while self.statements_left > 0 {
-            self.statement(surroundings);
+            self.optionally(|generator| generator.statement(surroundings));
         }
         if function.result.is_none() {
             self.scopes.writable().iter().for_each(|variable| self.observe(variable));

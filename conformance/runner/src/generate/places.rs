@@ -46,9 +46,13 @@ impl Generator {
 
     /// A part of `whole`, whose type holds `wanted`.
     pub fn part(&mut self, whole: Expr, ty: &Type, wanted: &Type, purpose: Purpose, depth: u32) -> Expr {
+        // Mesa takes `v.yx[0]` for `v[0]` if `v` is in a uniform block.
+        let may_index = purpose == Purpose::Write || !whole.ends_in_selection();
         let (suffix, part) = match (ty, wanted) {
             (Type::Vector(_, 2..), _) if ty == wanted && self.random.bool() => return whole,
-            (&Type::Vector(scalar, size @ 2..), &Type::Vector(_, fewest)) if fewest > 1 || !self.one_in(3) => {
+            (&Type::Vector(scalar, size @ 2..), &Type::Vector(_, fewest))
+                if fewest > 1 || !may_index || !self.one_in(3) =>
+            {
                 let count = if self.one_in(4) { self.random.u8(fewest..=size) } else { fewest };
                 (self.swizzle(size, count, purpose), Type::Vector(scalar, count))
             }

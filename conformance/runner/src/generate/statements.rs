@@ -110,7 +110,7 @@ impl Generator {
         self.line(opening);
         self.indent += 1;
         for _ in 0..self.random.u32(1..=3).min(self.statements_left.max(1)) {
-            self.statement(around);
+            self.optionally(|generator| generator.statement(around));
         }
         self.observe_one();
         self.indent -= 1;
@@ -235,7 +235,7 @@ impl Generator {
             let unsigned = Expr::call(Type::Vector(Scalar::Uint, size), [signed]).text;
             let first = self.random.usize(..=4 - usize::from(size));
             let lanes = &"xyzw"[first..][..size.into()];
-            self.line(&format!("trace.{lanes} = trace.{lanes} * 31u + {unsigned};"));
+            self.optionally(|it| it.line(&format!("trace.{lanes} = trace.{lanes} * 31u + {unsigned};")));
         }
         self.scopes.end_expression();
     }

@@ -50,6 +50,7 @@ impl<'a> Target<'a> {
             gl.draw_buffers(&buffers);
             // Without a depth attachment, the test always passes.
             gl.enable(glow::DEPTH_TEST);
+            gl.depth_func(glow::LEQUAL);
             if scene.depth_test {
                 let depth = objects.texture(glow::DEPTH_COMPONENT32F, 1)?;
                 gl.framebuffer_texture_layer(DRAW_FRAMEBUFFER, glow::DEPTH_ATTACHMENT, Some(depth), 0, 0);

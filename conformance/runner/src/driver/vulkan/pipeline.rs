@@ -95,7 +95,7 @@ impl Recipe<'_> {
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(self.scene.depth_test)
             .depth_write_enable(true)
-            .depth_compare_op(vk::CompareOp::LESS);
+            .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL);
         let unblended =
             vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
         let blends = vec![unblended; self.target.color_attachments.len()];
