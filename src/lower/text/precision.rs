@@ -1,6 +1,6 @@
 //! The precision of folded constants.
 
-use crate::ir::{Expr, ExprId, ExprKind, Module};
+use crate::ir::{Expr, ExprFlags, ExprId, ExprKind, Module};
 use crate::lang::ResultPrecision;
 use crate::lower::context::Lowering;
 
@@ -14,7 +14,9 @@ pub fn keep_constant_precision(cx: &mut Lowering) {
     for position in 0..module.notes.precision_from_constants.len() {
         let Some(operand) = deciding_operand(module, module.notes.precision_from_constants[position]) else { continue };
         let precision = module[operand].precision.min(Some(highest));
-        let value = module.exprs.add(Expr { kind: ExprKind::Literal, ..module[operand] });
+        // `true ? 1 : x` has a value without being a constant expression. Its literal is one.
+        let flags = module[operand].flags | ExprFlags::CONSTANT;
+        let value = module.exprs.add(Expr { kind: ExprKind::Literal, flags, ..module[operand] });
         let constant = module.add_constant("constant", value, precision);
         let mention = module.mention(constant);
         module.replace(operand, mention);
