@@ -3,7 +3,7 @@
 use super::emitter::{Emitter, Home};
 use super::functions::Job;
 use crate::ir::FunctionId;
-use crate::lang::{Builtin, BuiltinVariable, DepthLayout, Primitive, Spacing, Stage, Type, Winding};
+use crate::lang::{Builtin, BuiltinVariable, DepthLayout, Primitive, Spacing, Stage, TextureClass, Type, Winding};
 use spirv::{Capability, ExecutionMode, ExecutionModel, Op, Word};
 
 impl Emitter<'_> {
@@ -36,7 +36,7 @@ impl Emitter<'_> {
     /// A function that calls `main` between the adjustments of `conventions.rs`, or without any `main` itself.
     fn wrap(&mut self, main: Word) -> Word {
         let position = self.position_to_adjust().filter(|_| self.module.stage != Stage::Geometry);
-        let (color, is_interlocked) = (self.color_to_broadcast(), self.has_planes());
+        let (color, is_interlocked) = (self.color_to_broadcast(), self.is_interlocked());
         let fetches = if self.module.stage == Stage::Fragment { &self.assignment.fetches[..] } else { &[] };
         let has_prologue = !self.tables.adjusted_inputs.is_empty() || !fetches.is_empty() || is_interlocked;
         if !has_prologue && position.is_none() && color.is_none() {
@@ -64,7 +64,13 @@ impl Emitter<'_> {
         entry
     }
 
-    /// Pixel-local planes are images, which overlapping fragments must reach in order.
+    /// Pixel-local planes are images, which overlapping fragments must reach in order unless they are `noncoherent`.
+    fn is_interlocked(&self) -> bool {
+        let is_plane = |ty: Type| ty.as_texture().is_some_and(|texture| texture.class == TextureClass::PixelLocal);
+        let mut globals = self.module.globals.iter().map(|&id| &self.module[id]);
+        self.has_planes() && globals.any(|global| is_plane(global.ty) && !global.qualifiers.layout.noncoherent)
+    }
+
     fn has_planes(&self) -> bool {
         let calls = &self.module.notes.builtins;
         calls.contains(Builtin::PixelLocalLoadANGLE) || calls.contains(Builtin::PixelLocalStoreANGLE)
@@ -134,7 +140,7 @@ impl Emitter<'_> {
         let modes = [
             (ExecutionMode::OriginUpperLeft, true),
             (ExecutionMode::EarlyFragmentTests, module.layout.early_fragment_tests || self.has_planes()),
-            (ExecutionMode::PixelInterlockOrderedEXT, self.has_planes()),
+            (ExecutionMode::PixelInterlockOrderedEXT, self.is_interlocked()),
             (ExecutionMode::DepthReplacing, writes_depth),
             (ExecutionMode::DepthGreater, depth == Some(DepthLayout::Greater)),
             (ExecutionMode::DepthLess, depth == Some(DepthLayout::Less)),
