@@ -259,7 +259,7 @@ options! {
     rewrite_texel_fetch_offset = false as rewriteTexelFetchOffsetToTexelFetch,
     /// In desktop GLSL, computes `abs` of integers without the driver's function.
     emulate_abs_int = false as emulateAbsIntFunction,
-    /// In desktop GLSL, computes `isnan` without the driver's function.
+    /// In desktop GLSL, backs `isnan` with comparisons, for drivers whose own is always false.
     emulate_isnan = false as emulateIsnanFloatFunction,
     /// Computes `atan(y, x)` from the `atan` with one argument.
     emulate_atan2 = false as emulateAtan2FloatFunction,

@@ -9,9 +9,12 @@ use hashbrown::HashMap;
 
 const ABS: StandIn = StandIn { builtin: Builtin::Abs, parameters: &["x"], body: "return x * sign(x);" };
 
-/// `x != x` alone is what such drivers optimize away.
-const ISNAN: StandIn =
-    StandIn { builtin: Builtin::Isnan, parameters: &["x"], body: "return x > 0.0 || x < 0.0 ? false : x != 0.0;" };
+/// `x != x` alone is what such drivers optimize away. Others, such as Mesa, fold these comparisons and keep `isnan`.
+const ISNAN: StandIn = StandIn {
+    builtin: Builtin::Isnan,
+    parameters: &["x"],
+    body: "return isnan(x) || (x > 0.0 || x < 0.0 ? false : x != 0.0);",
+};
 
 const ATAN2: StandIn = StandIn {
     builtin: Builtin::Atan,
