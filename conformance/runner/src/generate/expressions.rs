@@ -94,7 +94,9 @@ impl Generator {
             (&Type::Vector(scalar, size), _) => self.pieces(scalar, size, depth),
             (Type::Matrix(..), 0) => vec![self.expression(&Type::Vector(Scalar::Float, 1), depth)],
             (Type::Matrix(..), 1) => {
-                let other = Type::Matrix(self.random.u8(2..=4), self.random.u8(2..=3));
+                // Mesa folds `mat3(mat3x2(…))` without the 1 on its diagonal.
+                let other =
+                    self.pick(&[Type::Matrix(2, 2), Type::Matrix(2, 3), Type::Matrix(3, 3), Type::Matrix(4, 3)]);
                 vec![self.expression(&other, 0)]
             }
             (&Type::Matrix(columns, rows), 2) => self.pieces(Scalar::Float, columns * rows, depth),

@@ -95,6 +95,7 @@ struct Generator {
     scopes: Scopes,
     functions: Vec<Function>,
     uniforms: Values,
+    has_block: bool,
     /// The lines so far.
     text: String,
     indent: usize,
@@ -208,7 +209,9 @@ impl Generator {
             self.choose_values(name, &ty);
             self.scopes.declare(name, ty, false);
         }
-        match self.pick(&[None, Some("column_major"), Some("row_major")]) {
+        let order = self.pick(&[None, None, Some("column_major"), Some("row_major")]);
+        self.has_block = order.is_some();
+        match order {
             Some(order) => self.line(&format!("layout(std140, {order}) uniform Block {{ {} }};", members.join(" "))),
             None => members.iter().for_each(|member| self.line(&format!("uniform {member}"))),
         }

@@ -46,8 +46,8 @@ impl Generator {
 
     /// A part of `whole`, whose type holds `wanted`.
     pub fn part(&mut self, whole: Expr, ty: &Type, wanted: &Type, purpose: Purpose, depth: u32) -> Expr {
-        // Mesa takes `v.yx[0]` for `v[0]` if `v` is in a uniform block.
-        let may_index = purpose == Purpose::Write || !whole.ends_in_selection();
+        // Mesa takes `v.xx[1]` for `v.y` if `v` is in a uniform block, even after a copy.
+        let may_index = !self.has_block;
         let (suffix, part) = match (ty, wanted) {
             (Type::Vector(_, 2..), _) if ty == wanted && self.random.bool() => return whole,
             (&Type::Vector(scalar, size @ 2..), &Type::Vector(_, fewest))

@@ -62,11 +62,6 @@ impl Expr {
         Expr { text, precedence: CONDITIONAL }
     }
 
-    /// Whether its last operator is a swizzle or a field's name.
-    pub fn ends_in_selection(&self) -> bool {
-        self.text.trim_end_matches(')').trim_end_matches(char::is_alphabetic).ends_with('.')
-    }
-
     /// Its text as an argument or an initializer.
     pub fn assignable(self) -> String {
         self.at_least(ASSIGNMENT)
