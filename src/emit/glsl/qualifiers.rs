@@ -3,7 +3,7 @@
 use super::Writer;
 use super::text::Text;
 use crate::ir::{Layout, QualifierFlags, Qualifiers, Storage};
-use crate::lang::{MatrixOrder, Precision, Stage, Type};
+use crate::lang::{Interpolation, MatrixOrder, Precision, Stage, Type};
 
 /// `layout(…) `, which is written only if something is in it.
 pub struct LayoutList<'a> {
@@ -64,15 +64,17 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn qualifiers(&mut self, qualifiers: &Qualifiers) {
         let flag = |flag, word| qualifiers.flags.contains(flag).then_some(word);
+        // `smooth` is the default, but before GLSL 4.40 Mesa does not link it with a varying that lacks the word.
+        let interpolation = qualifiers.interpolation.filter(|&it| self.dialect.is_es() || it != Interpolation::Smooth);
         let words = [
             flag(QualifierFlags::PRECISE, "precise"),
             flag(QualifierFlags::INVARIANT, "invariant"),
-            qualifiers.interpolation.map(|it| it.spelling()),
+            interpolation.map(|it| it.spelling()),
             qualifiers.sampling.map(|it| it.spelling()),
             flag(QualifierFlags::PATCH, "patch"),
             flag(QualifierFlags::CONST, "const"),
         ];
-        if !qualifiers.flags.is_empty() || qualifiers.interpolation.is_some() || qualifiers.sampling.is_some() {
+        if !qualifiers.flags.is_empty() || interpolation.is_some() || qualifiers.sampling.is_some() {
             words.into_iter().flatten().for_each(|word| self.text.word(word));
         }
         if !qualifiers.memory.is_empty() {

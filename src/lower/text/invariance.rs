@@ -11,7 +11,9 @@ use crate::lower::header::Dialect;
 pub fn settle_invariance(cx: &mut Lowering) {
     let (dialect, options) = (cx.header.dialect, &cx.config.options);
     let module = &mut *cx.module;
-    if module.layout.invariant_all && (options.flatten_invariant_all || !matches!(dialect, Dialect::Desktop(..130))) {
+    // Mesa refuses the pragma in a desktop fragment shader.
+    let keeps_pragma = matches!(dialect, Dialect::Desktop(..130)) && module.stage != Stage::Fragment;
+    if module.layout.invariant_all && (options.flatten_invariant_all || !keeps_pragma) {
         flatten_pragma(module);
     }
     let is_new_source = module.version > Version::Es100;
