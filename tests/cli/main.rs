@@ -5,7 +5,7 @@ mod compat;
 mod encodings;
 mod formats;
 mod jobs;
+mod lsp;
 mod manual;
 mod produce;
 mod support;
-mod lsp;

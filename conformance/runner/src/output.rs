@@ -70,8 +70,7 @@ impl OptionSet {
     pub fn options(self) -> Options {
         let mut options = Options::default();
         if self == OptionSet::WorkArounds {
-            // They end the table.
-            let work_arounds = Options::ALL.iter().skip_while(|option| option.name != "init_point_size");
+            let work_arounds = Options::ALL.iter().filter(|option| option.group == "Work-arounds for drivers");
             work_arounds.for_each(|option| option.set(&mut options, true));
             options.exact_self_division = true;
             options.wrap_switch_in_if_true = true;

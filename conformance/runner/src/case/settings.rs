@@ -33,10 +33,9 @@ impl Settings {
     pub fn config(&self, options: Options) -> Result<Config> {
         let spec = Spec::from_spelling(&self.spec).with_context(|| format!("unknown spec `{}`", self.spec))?;
         let mut config = Config::new(spec);
-        let ordinary = std::mem::replace(&mut config.resources, Resources::minimum(spec));
+        let offered = self.extensions.iter().filter_map(|name| Extension::from_spelling(name)).collect();
+        let ordinary = std::mem::replace(&mut config.resources, Resources::minimum_with(spec, offered));
         UNLISTED_LIMITS.into_iter().for_each(|limit| config.resources[limit] = ordinary[limit]);
-        config.resources.extensions =
-            self.extensions.iter().filter_map(|name| Extension::from_spelling(name)).collect();
         for (name, amounts) in &self.resources {
             let axes: &[&str] = if matches!(amounts, OneOrMany::One(_)) { &[""] } else { &["X", "Y", "Z"] };
             for (axis, amount) in axes.iter().zip(amounts.clone().into_vec()) {

@@ -16,7 +16,7 @@ mod types;
 
 use crate::case::{Case, Executable, Settings, ShaderText};
 use crate::judge::Judge;
-use crate::scene::{Draw, Scene, Values};
+use crate::scene::{Draw, PIXELS, Scene, Values};
 use chamfer::Stage;
 use chamfer::reflect::Scalar;
 use fastrand::Rng;
@@ -28,16 +28,24 @@ use types::{Struct, Type};
 
 const FLOAT_BOUND: i32 = 16;
 
-const VERTEX_SHADER: &str = "#version 300 es\nin vec4 position;\nvoid main() { gl_Position = position; }\n";
+/// Each pixel is a point of its own, so that the lanes that llvmpipe runs together never part ways. It can lose the
+/// values of a lane that leaves a loop before its neighbours.
+const VERTEX_SHADER: &str = "#version 300 es
+flat out ivec2 pixel;
+void main() {
+    pixel = ivec2(gl_VertexID % 4, gl_VertexID / 4);
+    gl_Position = vec4(vec2(pixel) * 0.5 - 0.75, 0, 1);
+    gl_PointSize = 1.0;
+}
+";
 const HEADER: &str = "#version 300 es
 precision highp float;
 precision highp int;
 out vec4 color;
 uvec4 trace = uvec4(1, 2, 3, 4);
-ivec2 pixel;
+flat in ivec2 pixel;
 ";
 const MAIN: &str = "void main() {
-    pixel = ivec2(gl_FragCoord.xy);
     run();
     color = vec4((trace ^ trace >> 12) & 0xFFFFFFu);
 }
@@ -63,8 +71,8 @@ impl Generated {
             ShaderText { stage: Stage::Fragment, source: self.source.clone() },
             ShaderText { stage: Stage::Vertex, source: VERTEX_SHADER.to_owned() },
         ];
-        let draw = Draw { uniforms: self.uniforms.clone(), ..Draw::default() }.cover_with("position");
-        let scene = Scene::of_runs([draw]);
+        let draw = Draw { uniforms: self.uniforms.clone(), parts: vec![(0, PIXELS as u32)], ..Draw::default() };
+        let scene = Scene { points: true, ..Scene::of_runs([draw]) };
         let executable = Executable { scene, judge: Judge::LikeSource, leaves_out: Vec::new() };
         let settings = Settings { spec: "gles3".to_owned(), ..Settings::default() };
         Case::drawn(format!("seed {}", self.seed), settings, shaders, executable)

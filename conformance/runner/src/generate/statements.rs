@@ -151,8 +151,7 @@ impl Generator {
         match self.random.u32(..3) {
             0 => self.body(&format!("while ({test}) {{"), inside, "} }"),
             1 => self.body(&format!("while (bool goes = {test}) {{"), inside, "} }"),
-            // lavapipe can lose the values of a `do` loop that has a `continue`, if it ends at other times in other pixels.
-            _ => self.body("do {", Surroundings { may_continue: false, ..inside }, &format!("}} while ({test}); }}")),
+            _ => self.body("do {", inside, &format!("}} while ({test}); }}")),
         }
         self.scopes.leave();
     }
