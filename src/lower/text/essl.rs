@@ -2,7 +2,8 @@
 
 use crate::config::Target;
 use crate::diagnostic::{Code, Place};
-use crate::lang::{Behavior, Extension, Extensions, Version};
+use crate::ir::Module;
+use crate::lang::{Behavior, BuiltinVariable, Extension, Extensions, Stage, Version};
 use crate::lower::context::Lowering;
 use crate::lower::header::Dialect;
 
@@ -24,7 +25,7 @@ pub fn choose_essl(cx: &mut Lowering) {
     let version = cx.config.essl_version(source);
     cx.header.dialect = Dialect::Es(version);
     let notes = &cx.module.notes;
-    for used in (notes.used_extensions - RESOLVED).iter() {
+    for used in (notes.used_extensions - RESOLVED | relied_on(cx.module)).iter() {
         let Some(extension) = in_version(used, source, version) else { continue };
         match as_enabled(extension, notes.enabled_extensions) {
             // WebGL's name for what drivers know by another.
@@ -35,6 +36,26 @@ pub fn choose_essl(cx: &mut Lowering) {
             other => cx.header.add_directive(other.spelling(), Behavior::Enable, None),
         }
     }
+}
+
+/// The enabled extensions that change what the fragment outputs mean, though no single token needs them.
+fn relied_on(module: &Module) -> Extensions {
+    let enabled = module.notes.enabled_extensions;
+    let mut relied_on = Extensions::NONE;
+    if module.stage != Stage::Fragment || enabled.is_empty() {
+        return relied_on;
+    }
+    // A loop or a function may reach the other draw buffers.
+    if module.builtin_variable(BuiltinVariable::FragData).is_some() {
+        relied_on |= Extension::EXT_draw_buffers.into();
+    }
+    // The API may then assign the locations.
+    let globals = module.globals.iter().map(|&id| &module[id]);
+    let mut outputs = globals.filter(|variable| variable.storage().is_output() && variable.builtin.is_none());
+    if outputs.clone().count() > 1 && outputs.any(|output| output.qualifiers.layout.location.is_none()) {
+        relied_on |= Extension::EXT_blend_func_extended.into();
+    }
+    relied_on & enabled
 }
 
 /// What is left to ask for in `version`, for an extension that a shader of the version `source` uses.

@@ -136,8 +136,10 @@ fn global(module: &Module, variable: &Variable, needs: &mut Needs) {
     if let Some(builtin) = variable.builtin {
         let is_fragment = module.stage == Stage::Fragment;
         builtin_variable(builtin).inspect(|&need| needs.add(need, span));
-        let is_listed = variable.usage.contains(Usage::PER_VERTEX_MEMBER);
-        needs.add_if(is_listed, Need::since(150, "`gl_PerVertex`"), span);
+        let is_redeclared_block = variable.usage.contains(Usage::REDECLARED) && module.types.is_block(variable.ty);
+        let is_listed = is_redeclared_block || variable.usage.contains(Usage::PER_VERTEX_MEMBER);
+        let need = Need::since(410, "a redeclared `gl_PerVertex`").or("GL_ARB_separate_shader_objects", 150);
+        needs.add_if(is_listed, need, span);
         needs.add_if(is_fragment && builtin == BuiltinVariable::Layer, Need::since(430, "reading `gl_Layer`"), span);
         return;
     }

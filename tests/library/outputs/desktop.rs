@@ -96,6 +96,7 @@ fn an_extension_brings_what_webgl_has_to_an_older_version() {
     let culled = vertex(300, "void main() { gl_CullDistance[0] = 1.0; }");
     let multisampled = vertex(300, "uniform highp sampler2DMS samples; void main() {}");
     let masked = fragment(300, "void main() { gl_SampleMask[0] = 1; }");
+    let listed_input = "layout(quads) in; in gl_PerVertex { vec4 gl_Position; } gl_in[]; void main() {}";
     for (case, older, newer, extension) in [
         (vertex(300, "layout(location = 1) in float x; void main() {}"), 150, 330, "explicit_attrib_location"),
         (vertex(300, "in float x; void main() { floatBitsToInt(x); }"), 150, 330, "shader_bit_encoding"),
@@ -104,6 +105,8 @@ fn an_extension_brings_what_webgl_has_to_an_older_version() {
         (multisampled.enabling("ANGLE_texture_multisample"), 140, 150, "texture_multisample"),
         (located.enabling("EXT_blend_func_extended"), 150, 330, "blend_func_extended"),
         (masked.enabling("OES_sample_variables"), 330, 400, "sample_shading"),
+        (vertex(320, "out gl_PerVertex { vec4 gl_Position; }; void main() {}"), 400, 410, "separate_shader_objects"),
+        (Case::new(Stage::TessEvaluation, 320, listed_input), 400, 410, "separate_shader_objects"),
         (depth.enabling("EXT_conservative_depth"), 410, 420, "conservative_depth"),
         (culled.enabling("EXT_clip_cull_distance"), 440, 450, "cull_distance"),
     ] {

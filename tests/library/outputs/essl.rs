@@ -111,6 +111,14 @@ fn only_used_extensions_are_asked_for_and_pragmas_follow_them() {
 }
 
 #[test]
+fn an_extension_that_changes_what_the_outputs_mean_stays() {
+    let looped = fragment(100, "void main() { for (int i = 0; i < 2; i++) gl_FragData[i] = vec4(1.0); }");
+    looped.enabling("EXT_draw_buffers").has(&["#extension GL_EXT_draw_buffers"]);
+    let unlocated = fragment(300, "out vec4 first, second; void main() {}").enabling("EXT_blend_func_extended");
+    unlocated.has(&["#extension GL_EXT_blend_func_extended"]).fed_back().is_valid();
+}
+
+#[test]
 fn webgls_name_for_clip_distances_gives_way_to_the_drivers() {
     let case = vertex(300, "void main() { gl_ClipDistance[0] = 1.0; }").enabling("ANGLE_clip_cull_distance");
     case.under(Spec::WebGl2).has(&["#ifdef GL_EXT_clip_cull_distance"]).fed_back().is_valid();
