@@ -66,6 +66,8 @@ struct File {
     range: TextRange,
     /// Found only once someone asks for a line.
     line_starts: OnceLock<Vec<u32>>,
+    /// Found only once someone asks for a column far into a line.
+    is_ascii: OnceLock<bool>,
 }
 
 /// Text between two line continuations, in the copy of a file that has none.
@@ -114,7 +116,7 @@ impl SourceMap {
         let start = self.buffer.len();
         self.buffer.push_str(text);
         let range = TextRange::new(start, self.buffer.len());
-        self.files.push(File { name, origin, range, line_starts: OnceLock::new() });
+        self.files.push(File { name, origin, range, line_starts: OnceLock::new(), is_ascii: OnceLock::new() });
         range
     }
 
@@ -231,7 +233,15 @@ impl SourceMap {
         let line = self.line_at(file, start);
         let before = self.text(TextRange { start: self.line_starts(file)[line - 1], end: start });
         let bytes = (start - bounds.start) as usize..(end - bounds.start) as usize;
-        Location { stage: self.stage, file, bytes, line, column: before.chars().count() + 1 }
+        Location { stage: self.stage, file, bytes, line, column: self.characters(file, before) + 1 }
+    }
+
+    /// A minified shader is one long line, which must not be counted again for each place in it.
+    fn characters(&self, file: usize, part: &str) -> usize {
+        const LONG_LINE: usize = 512;
+        let File { range, is_ascii, .. } = &self.files[file];
+        let is_known = part.len() > LONG_LINE && *is_ascii.get_or_init(|| self.text(*range).is_ascii());
+        if is_known { part.len() } else { part.chars().count() }
     }
 
     pub fn log_position(&self, offset: u32) -> LogPosition {
