@@ -46,7 +46,7 @@ impl<'a> Analysis<'a> {
         let namesakes = index.words.positions().filter(|&other| index.spelling(other) == index.spelling(word));
         let reference = |word, is_declaration| Reference { location: index.locate_word(word), is_declaration };
         let Referent::Name(_) = wanted else {
-            let mentions = namesakes.filter(|&other| index.referent(other) == Some(wanted));
+            let mentions = namesakes.filter(|&other| index.macro_referent(other) == Some(wanted));
             return mentions.map(|other| reference(other, self.declares_macro(other, wanted))).collect();
         };
         // A word in a macro's body stands for something else at each use of the macro.

@@ -1,10 +1,10 @@
 //! The precision of a declaration or an expression, and where it comes from.
 
 use super::Analysis;
-use super::index::{Element, Symbol};
-use crate::check::{default_key, predeclared_precisions};
+use super::index::Symbol;
+use crate::check::predeclared_precisions;
 use crate::ir::{ExprId, ExprKind};
-use crate::lang::{Meaning, Precision, ResultPrecision, Type};
+use crate::lang::{Meaning, Precision, ResultPrecision};
 use crate::source::Span;
 
 pub enum Origin {
@@ -26,13 +26,12 @@ impl Analysis<'_> {
     }
 
     pub(super) fn precision_of(&self, symbol: &Symbol) -> Option<(Precision, Origin)> {
-        let key = default_type(symbol)?;
+        let key = symbol.shape.precision_key()?;
         if let Some(precision) = self.written_precision(symbol) {
             return Some((precision, Origin::Written));
         }
-        let (symbols, module) = (&self.index.symbols, self.index.tokens.module);
-        let mut earlier = symbols.precisions.iter().rev().skip_while(|it| it.span.start > symbol.token);
-        match earlier.find(|it| it.ty == key && symbol.token < symbols.scope_ends[it.scope]) {
+        let module = self.index.tokens.module;
+        match symbol.default_precision {
             Some(statement) => Some((statement.precision, Origin::Statement(statement.span))),
             None => predeclared_precisions(module.stage, module.version)
                 .find(|&(ty, _)| ty == key)
@@ -42,7 +41,7 @@ impl Analysis<'_> {
 
     /// A sentence on where a symbol's precision comes from, for a reader of `file`.
     pub(super) fn explain_precision(&self, symbol: &Symbol, file: usize) -> Option<String> {
-        let (tokens, key) = (self.index.tokens, default_type(symbol)?.keyword()?);
+        let (tokens, key) = (self.index.tokens, symbol.shape.precision_key()?.keyword()?);
         let stage = tokens.module.stage.description();
         Some(match self.precision_of(symbol) {
             None => format!("It has no precision: `{key}` has no default here."),
@@ -94,13 +93,5 @@ impl Analysis<'_> {
             _ => usize::MAX,
         };
         module.operands(module[expr].kind).take(counted).find(|&operand| module[operand].precision == Some(precision))
-    }
-}
-
-/// The type whose default precision a symbol takes, if it takes one.
-fn default_type(symbol: &Symbol) -> Option<Type> {
-    match symbol.shape.element {
-        Element::Keyword(ty) if ty.takes_precision() => Some(default_key(ty)),
-        _ => None,
     }
 }

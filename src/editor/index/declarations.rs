@@ -10,12 +10,13 @@ use hashbrown::HashMap;
 const STILL_OPEN: u32 = u32::MAX;
 
 /// The symbols, and by token what each name stands for.
-pub fn find(tokens: Tokens) -> (Symbols, Vec<Option<Target>>) {
+pub fn find(tokens: Tokens<'_>) -> (Symbols<'_>, Vec<Option<Target>>) {
     let mut finder = Finder {
         tokens,
         symbols: Symbols { scope_ends: vec![STILL_OPEN], ..Symbols::default() },
         targets: vec![None; tokens.count() as usize],
         innermost: vec![None; tokens.module.names.count()],
+        precisions: HashMap::new(),
         frame: Frame::new(Region::Statements(None), 0),
         outer: Vec::new(),
         qualified_from: 0,
@@ -32,10 +33,12 @@ pub fn find(tokens: Tokens) -> (Symbols, Vec<Option<Target>>) {
 
 struct Finder<'a> {
     tokens: Tokens<'a>,
-    symbols: Symbols,
+    symbols: Symbols<'a>,
     targets: Vec<Option<Target>>,
     /// By name: its latest declaration, whose scope may have closed since.
     innermost: Vec<Option<SymbolId>>,
+    /// By type: its `precision` statements, whose scopes may have closed too.
+    precisions: HashMap<Type, Vec<DefaultPrecision>>,
     frame: Frame,
     outer: Vec<Frame>,
     /// Where the latest run of qualifiers starts.
@@ -129,7 +132,7 @@ impl Finder<'_> {
                     && let Some(precision) = word.precision()
                 {
                     let (span, scope) = (Span::new(token, token + 3), self.frame.scope);
-                    self.symbols.precisions.push(DefaultPrecision { ty, precision, span, scope });
+                    self.precisions.entry(ty).or_default().push(DefaultPrecision { precision, span, scope });
                     return span.end;
                 }
             }
@@ -206,8 +209,9 @@ impl Finder<'_> {
         let symbol = &mut self.symbols[id];
         (symbol.dimensions, symbol.end) = (dimensions, dimensions.end);
         symbol.shape.rank += rank;
-        if kind != Kind::Field {
-            self.bind(id);
+        match parent.filter(|_| kind == Kind::Field) {
+            Some(owner) => self.symbols.fields.extend([((owner, self.tokens.name(name)), id)]),
+            None => self.bind(id),
         }
         if kind != Kind::Parameter {
             self.frame.declaration = Some((written, id));
@@ -351,6 +355,7 @@ impl Finder<'_> {
 
     fn add(&mut self, token: u32, name: Name, kind: Kind, written: WrittenType, parent: Option<SymbolId>) -> SymbolId {
         let id = Id::new(self.symbols.all.all().len());
+        let default_precision = self.default_precision(written.shape);
         self.symbols.all.add(Symbol {
             name,
             kind,
@@ -360,6 +365,7 @@ impl Finder<'_> {
             dimensions: Span::NONE,
             end: token + 1,
             shape: written.shape,
+            default_precision,
             children: Vec::new(),
             parent,
             scope: None,
@@ -372,6 +378,12 @@ impl Finder<'_> {
             self.targets[token as usize] = Some(Target::Symbol(id));
         }
         id
+    }
+
+    fn default_precision(&mut self, shape: Shape) -> Option<DefaultPrecision> {
+        let statements = self.precisions.get_mut(&shape.precision_key()?)?;
+        while statements.pop_if(|it| self.symbols.scope_ends[it.scope] != STILL_OPEN).is_some() {}
+        statements.last().copied()
     }
 
     fn bind(&mut self, id: SymbolId) {

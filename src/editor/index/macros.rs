@@ -14,6 +14,8 @@ pub struct Macro {
     pub end: usize,
     /// Empty if it is switched off.
     in_force: Range<usize>,
+    /// Which of the definitions of its name is in force after its line.
+    current: Option<usize>,
 }
 
 #[derive(Default)]
@@ -41,7 +43,7 @@ impl<'a> Macros<'a> {
                 current.remove(spelling).inspect(|&earlier| definitions[earlier].in_force.end = name);
                 current.extend(new.is_some().then_some((spelling, definitions.len())));
             }
-            definitions.extend(new);
+            definitions.extend(new.map(|new| Macro { current: current.get(spelling).copied(), ..new }));
         }
         macros
     }
@@ -57,7 +59,13 @@ impl<'a> Macros<'a> {
         });
         let declared: HashMap<&str, usize> = parameters.iter().flatten().map(|&word| (spelling(word), word)).collect();
         self.parameter_uses.extend((name + 1..end).filter_map(|word| Some((word, *declared.get(spelling(word))?))));
-        Macro { name, parameters, end, in_force: if words[name].is_off { 0..0 } else { name..usize::MAX } }
+        Macro {
+            name,
+            parameters,
+            end,
+            current: None,
+            in_force: if words[name].is_off { 0..0 } else { name..usize::MAX },
+        }
     }
 
     pub fn named(&self, spelling: &str) -> &[Macro] {
@@ -65,7 +73,9 @@ impl<'a> Macros<'a> {
     }
 
     pub fn in_force(&self, spelling: &str, word: usize) -> Option<&Macro> {
-        self.named(spelling).iter().find(|definition| definition.in_force.contains(&word))
+        let definitions = self.named(spelling);
+        let latest = definitions[..definitions.partition_point(|definition| definition.name <= word)].last()?;
+        Some(&definitions[latest.current?]).filter(|definition| definition.in_force.contains(&word))
     }
 
     /// The definition that `word` names or uses, or else the first, of which one that is switched on comes first.

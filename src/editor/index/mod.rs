@@ -22,7 +22,7 @@ use crate::source::{Location, Source, TokenKind};
 
 pub struct Index<'a> {
     pub tokens: Tokens<'a>,
-    pub symbols: Symbols,
+    pub symbols: Symbols<'a>,
     pub words: Words,
     pub macros: Macros<'a>,
     /// By token: what a name stands for.
@@ -64,17 +64,24 @@ impl<'a> Index<'a> {
     }
 
     pub fn referent(&self, position: usize) -> Option<Referent<'a>> {
-        let (word, spelling) = (self.words[position], self.spelling(position));
-        if word.kind != TokenKind::Name || word.directive == Some(position.wrapping_sub(1)) {
-            return None;
+        let name = || self.target(position).map(Referent::Name);
+        self.macro_referent(position).or_else(|| self.is_operand(position).then(name)?)
+    }
+
+    /// The macro, or the parameter of one, that a word stands for.
+    pub fn macro_referent(&self, position: usize) -> Option<Referent<'a>> {
+        match self.macros.parameter_uses.get(&position) {
+            Some(&parameter) => Some(Referent::MacroParameter(parameter)),
+            None => {
+                (self.is_operand(position) && self.is_macro(position)).then(|| Referent::Macro(self.spelling(position)))
+            }
         }
-        if let Some(parameter) = self.macros.parameter_uses.get(&position) {
-            return Some(Referent::MacroParameter(*parameter));
-        }
-        if self.is_macro(position) {
-            return Some(Referent::Macro(spelling));
-        }
-        self.target(position).map(Referent::Name)
+    }
+
+    /// Whether it is a name, and not the one that says which directive its line is.
+    fn is_operand(&self, position: usize) -> bool {
+        let word = self.words[position];
+        word.kind == TokenKind::Name && word.directive != Some(position.wrapping_sub(1))
     }
 
     fn is_macro(&self, position: usize) -> bool {

@@ -21,7 +21,7 @@ pub fn infer(
 
 struct Walk<'a> {
     tokens: Tokens<'a>,
-    symbols: &'a Symbols,
+    symbols: &'a Symbols<'a>,
     checked: &'a [Option<Target>],
     targets: &'a mut [Option<Target>],
     level: Level,

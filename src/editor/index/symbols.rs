@@ -6,6 +6,7 @@ use crate::lang::{
     self, Builtin, BuiltinConstant, BuiltinVariable, COMPONENT_SETS, Name, OverloadId, Precision, Scalar, Type,
 };
 use crate::source::Span;
+use hashbrown::HashMap;
 
 /// What sort of thing a name is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,8 @@ pub struct Symbol {
     pub end: u32,
     /// For a function, that of its result.
     pub shape: Shape,
+    /// The `precision` statement that holds for its type.
+    pub default_precision: Option<DefaultPrecision>,
     /// Fields, members or parameters.
     pub children: Vec<SymbolId>,
     pub parent: Option<SymbolId>,
@@ -91,28 +94,37 @@ pub enum Target {
 }
 
 /// A `precision` statement.
+#[derive(Clone, Copy)]
 pub struct DefaultPrecision {
-    pub ty: Type,
     pub precision: Precision,
     pub span: Span,
     pub scope: usize,
 }
 
 #[derive(Default)]
-pub struct Symbols {
+pub struct Symbols<'a> {
     pub all: Arena<Symbol>,
-    pub precisions: Vec<DefaultPrecision>,
+    /// By their owner and their name.
+    pub fields: HashMap<(SymbolId, &'a str), SymbolId>,
     /// By scope: the token that closes it. The global scope is the first.
     pub scope_ends: Vec<u32>,
 }
 
-crate::arena::index_by_id!(Symbols { all: Symbol });
+crate::arena::index_by_id!(Symbols<'_> { all: Symbol });
 
 impl Shape {
     pub const UNKNOWN: Shape = Shape { element: Element::Unknown, rank: 0 };
 
     pub fn of(ty: Type) -> Shape {
         Shape { element: Element::Keyword(ty), rank: 0 }
+    }
+
+    /// The type whose default precision it takes, if it takes one.
+    pub fn precision_key(self) -> Option<Type> {
+        match self.element {
+            Element::Keyword(ty) if ty.takes_precision() => Some(crate::check::default_key(ty)),
+            _ => None,
+        }
     }
 
     pub fn numeric(self) -> Option<lang::Numeric> {
@@ -131,7 +143,7 @@ impl Target {
     }
 }
 
-impl Symbols {
+impl Symbols<'_> {
     /// The symbols whose scopes hold the place before `token`, the latest first.
     pub fn in_scope(&self, token: u32) -> impl Iterator<Item = (SymbolId, &Symbol)> {
         let is_in_scope = move |symbol: &Symbol| {
@@ -185,6 +197,9 @@ impl Symbols {
     }
 
     pub fn member(&self, base: Shape, spelling: &str, tokens: Tokens) -> Option<Target> {
+        if let Shape { element: Element::Declared(owner), rank: 0 } = base {
+            return self.fields.get(&(owner, spelling)).copied().map(Target::Symbol);
+        }
         match base.numeric() {
             Some(vector) if vector.is_vector() => swizzle(vector.scalar, vector.rows, spelling).map(Target::Part),
             _ => self.members(base, tokens).into_iter().find(|(name, _)| *name == spelling).map(|(_, target)| target),

@@ -80,3 +80,12 @@ fn a_buffer_that_is_no_file_is_checked() {
     editor.open("untitled:Untitled-1", "void main() { gl_Position = b; }");
     assert_eq!(editor.diagnostics("untitled:Untitled-1"), ["0:28-0:29 undeclared identifier `b`"]);
 }
+
+#[test]
+fn columns_are_right_far_into_a_line() {
+    let mut editor = Editor::new(&[]);
+    for filler in ["aa", "éa", "🎨"] {
+        editor.open("a.vert", &format!("\n/*{}*/void main() {{ b; }}", filler.repeat(500)));
+        assert_eq!(editor.diagnostics("a.vert"), ["1:1018-1:1019 undeclared identifier `b`"]);
+    }
+}

@@ -68,3 +68,18 @@ fn every_step_of_typing_and_every_slip_is_answered() {
         ask_everything(&format!("{before}{after}"), offset..=offset + 1);
     }
 }
+
+/// A comment that is never closed keeps the parser from running at all.
+#[test]
+fn punctuation_alone_finds_the_definitions_that_the_checker_does() {
+    for entry in crate::support::repository_path("tests/library/outputs/shaders").read_dir().unwrap() {
+        let text = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+        let definitions = |fixture: Fixture| {
+            let analysis = fixture.analysis();
+            (0..text.len()).map(|offset| analysis.definition(Position { file: 0, offset })).collect::<Vec<_>>()
+        };
+        let checked = definitions(Fixture::new(Stage::Fragment, &text));
+        assert!(checked.iter().any(Option::is_some));
+        assert!(checked == definitions(Fixture::new(Stage::Fragment, &format!("{text}\n/*"))), "{text}");
+    }
+}

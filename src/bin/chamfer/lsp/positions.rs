@@ -50,11 +50,19 @@ impl Encoding {
     }
 
     pub fn range(self, place: &Place) -> Range {
-        let position = |line: usize, offset: usize| {
+        let position = |line: usize, column: usize, offset: usize| {
             let before = place.file.text().get(..offset).unwrap_or_default();
-            let line_start = memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |end| end + 1);
-            Position { line: line as u32 - 1, character: self.length(&before[line_start..]) as u32 }
+            // If the line starts as many bytes back as it has characters, they are all ASCII.
+            let starts_line = |bytes: &[u8]| matches!(bytes.last(), None | Some(b'\n' | b'\r'));
+            let character = match starts_line(&before.as_bytes()[..before.len().saturating_sub(column - 1)]) {
+                true => column - 1,
+                false => self.length(before.rsplit(['\n', '\r']).next().unwrap_or_default()),
+            };
+            Position { line: line as u32 - 1, character: character as u32 }
         };
-        Range { start: position(place.line, place.bytes.start), end: position(place.end_line, place.bytes.end) }
+        Range {
+            start: position(place.line, place.column, place.bytes.start),
+            end: position(place.end_line, place.end_column, place.bytes.end),
+        }
     }
 }
