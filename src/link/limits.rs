@@ -6,11 +6,11 @@ use super::counted::{self, Counted};
 use super::uniforms::block_kind;
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostics, Place};
-use crate::ir::Storage;
+use crate::ir::{Module, Storage};
 use crate::lang::Resource::{self, *};
 use crate::lang::{BuiltinVariable, Stage, Version};
 use crate::naming::Naming;
-use crate::reflect::{Block, Reflection, RegisterMap, Shapes, Tally, Variable};
+use crate::reflect::{Block, Reflection, RegisterMap, Shapes, Tally, Variable, uniform_rows};
 use crate::shader::Shader;
 use hashbrown::HashSet;
 
@@ -19,14 +19,23 @@ const MOST_OUTPUT_COMPONENTS: u64 = 256 * 4;
 /// Applies the options that make limits of a link into errors of a compile.
 pub fn check_alone(shader: &mut Shader, config: &Config) {
     let options = &config.options;
-    let is_asked =
-        options.enforce_packing_restrictions || options.limit_uniform_blocks || options.limit_output_varyings;
+    let may_not_pack = options.enforce_packing_restrictions && !plainly_packs(shader.module(), config);
+    let is_asked = may_not_pack || options.limit_uniform_blocks || options.limit_output_varyings;
     if !is_asked || !shader.is_valid() {
         return;
     }
     let mut diagnostics = std::mem::take(&mut shader.diagnostics);
     check_valid_alone(&Reflection::new(shader, config, Naming::new(config, [])), config, &mut diagnostics);
     shader.diagnostics = diagnostics;
+}
+
+/// Whether each scalar of the uniforms could have a row of its own. Built-in inputs count, since an option may make
+/// them uniforms. Browsers ask for packing on every compile, and this spares most of them the reflection.
+fn plainly_packs(module: &Module, config: &Config) -> bool {
+    let globals = module.globals.iter().map(|&id| &module[id]);
+    let counted = globals.filter(|it| it.storage() == Storage::Uniform || it.builtin.is_some());
+    let scalars: u64 = counted.map(|variable| u64::from(module.types.scalars(variable.ty))).sum();
+    scalars <= uniform_rows(module.stage, config).into()
 }
 
 fn check_valid_alone(stage: &Reflection, config: &Config, diagnostics: &mut Diagnostics) {

@@ -49,4 +49,5 @@ pub(crate) use budget::Budget;
 pub(crate) use flatten::COUNTER_BYTES;
 pub(crate) use grid::{COLUMNS, Grid};
 pub(crate) use packing::Shapes;
+pub(crate) use reflection::uniform_rows;
 pub(crate) use tally::Tally;

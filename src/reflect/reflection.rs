@@ -46,11 +46,10 @@ impl std::error::Error for TooLarge {}
 impl<'a> Reflection<'a> {
     pub(crate) fn new(shader: &'a Shader, config: &Config, naming: Naming) -> Reflection<'a> {
         let module = shader.module();
-        let (resource, units) = uniform_limit(module.stage);
         Reflection {
             shader,
             module,
-            uniform_rows: config.resources.count(resource) / units,
+            uniform_rows: uniform_rows(module.stage, config),
             activity: Activity::of(module),
             layouts: BlockLayouts::new(&module.types),
             tallies: Tallies::new(module),
@@ -157,6 +156,12 @@ impl fmt::Debug for Reflection<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_list().entries(self.interface()).finish()
     }
+}
+
+/// The vectors of uniforms that a stage has.
+pub fn uniform_rows(stage: Stage, config: &Config) -> u32 {
+    let (resource, units) = uniform_limit(stage);
+    config.resources.count(resource) / units
 }
 
 /// The limit on a stage's uniforms, and how many of its units make a vector.
