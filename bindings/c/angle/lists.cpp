@@ -35,7 +35,8 @@ void append(std::vector<sh::ShaderVariable> &list, ChamferVariables variables) {
         to.active = from.is_active;
         append(to.fields, {from.fields, from.field_count});
         to.structOrBlockName = from.struct_name;
-        to.mappedStructOrBlockName = from.mapped_struct_name;
+        // ANGLE gives it only for a block.
+        to.mappedStructOrBlockName = from.is_io_block ? from.mapped_struct_name : "";
         to.isRowMajorLayout = from.is_row_major;
         to.location = from.location;
         to.hasImplicitLocation = from.has_implicit_location;
