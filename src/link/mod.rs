@@ -21,7 +21,6 @@ mod varyings;
 
 pub use active::ActiveBlock;
 pub(crate) use limits::check_alone;
-#[cfg(feature = "spirv")]
 pub(crate) use program::Connection;
 pub use program::Program;
 
