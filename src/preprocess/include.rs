@@ -233,6 +233,14 @@ impl<'a> Preprocessor<'a> {
         includes.open.last().map_or(includes.surroundings.name, |open| self.name_of(open))
     }
 
+    /// Whether `token` would stand in the shader's first line once a bundler has put each file in place of its `#include`.
+    pub(super) fn heads_pasted_text(&self, token: Token) -> bool {
+        let Some(includes) = self.includes.as_ref().filter(|it| it.surroundings.includes_freely) else { return false };
+        let map = &self.source.map;
+        let mut places = includes.open.iter().map(|open| map.origin(open.file).directive).chain([Some(token.range())]);
+        !includes.open.is_empty() && places.all(|place| place.is_some_and(|place| map.locate(place).line == 1))
+    }
+
     pub(super) fn include_only_once(&mut self) {
         let name = self.present_name().to_owned();
         if let Some(includes) = &mut self.includes {

@@ -32,6 +32,9 @@ impl Preprocessor<'_> {
             return self.stop();
         };
         if self.progress != Progress::Start {
+            if version == self.directives.version && self.heads_pasted_text(keyword) {
+                return;
+            }
             self.report(Code::MisplacedVersion, keyword, "`#version` must come first, with only comments before it");
             if version != self.directives.version {
                 self.stop();

@@ -6,6 +6,8 @@ use super::settings::Settings;
 use super::store::three_chunk;
 use super::survey::Surveys;
 use super::unit::Unit;
+use crate::lang::Version;
+use crate::preprocess::{WrittenPath, declared_version};
 use hashbrown::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -79,6 +81,19 @@ impl Project<'_> {
             Some([only]) if !only.is_interpolated() => Ok(Some(only.clone())),
             Some(_) => Err("it is a script or a page, and does not hold exactly one plain shader".to_owned()),
         }
+    }
+
+    /// The version in a unit's `#version`, or in that of the file which its first line includes.
+    pub(super) fn written_version(&self, unit: &Arc<Unit>, settings: &Settings) -> Option<Version> {
+        let included_first = |includer: &Arc<Unit>| {
+            let line = includer.text().strip_prefix("#include")?.split(['\n', '\r']).next()?;
+            let written = WrittenPath::find(line, true)?;
+            let (path, is_bracketed) = (&line[written.path], written.is_bracketed);
+            let search = Search { path, is_bracketed, includer: includer.path(), shader: unit.path(), settings };
+            self.own_include(search).ok()?
+        };
+        let chain = std::iter::successors(Some(unit.clone()), included_first);
+        declared_version(chain.take(MOST_SURVEYED).last()?.text())
     }
 
     pub(super) fn is_three_chunk(&self, shader: &Path, name: &str) -> bool {

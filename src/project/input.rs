@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::lang::{Stage, Version};
 use crate::lint;
-use crate::preprocess::{Include, NamedText, Surroundings, declared_version};
+use crate::preprocess::{Include, NamedText, Surroundings};
 use crate::shader::Shader;
 use crate::source::Location;
 use hashbrown::HashMap;
@@ -61,7 +61,7 @@ impl<'a> Project<'a> {
             found.iter().filter(|(.., engine, _)| *engine != Engine::None).min_by_key(|(_, stage, ..)| *stage);
         let shared = telling.map_or(Engine::None, |(.., engine, _)| *engine);
         let inputs = found.into_iter().map(|(unit, stage, own, settings)| {
-            let follows = settings.preludes.is_none() && declared_version(unit.text()).is_none();
+            let follows = settings.preludes.is_none() && self.written_version(unit, &settings).is_none();
             let engine = if follows && ![own, shared].contains(&Engine::Shadertoy) { shared } else { own };
             self.input(unit, stage, engine, settings, variant)
         });
@@ -94,7 +94,8 @@ impl<'a> Project<'a> {
         variant: Option<&str>,
     ) -> Result<Input<'a>, Box<Problem>> {
         let preamble = self.preamble(Subject { unit, stage, settings: &settings }, engine, variant)?;
-        let version = declared_version(unit.text()).or(settings.version).or(preamble.version).unwrap_or_default();
+        let version =
+            self.written_version(unit, &settings).or(settings.version).or(preamble.version).unwrap_or_default();
         let config = settings.config(version).map_err(|message| Problem::new(unit.path(), message))?;
         let (unit, lints, included) = (unit.clone(), settings.lints(), RefCell::default());
         let (project, is_for_output) = (self, false);

@@ -2,7 +2,6 @@
 
 use super::{Engine, Subject, default_define};
 use crate::lang::Stage;
-use crate::preprocess::declared_version;
 use crate::project::Project;
 use crate::project::files::folder_of;
 use crate::project::names::Naming;
@@ -65,7 +64,7 @@ impl Project<'_> {
     pub(super) fn three_material(&self, subject: Subject) -> Engine {
         let Subject { unit, stage, settings } = subject;
         let folder = folder_of(unit.path());
-        if declared_version(unit.text()).is_some() || self.store.three(folder).is_none() {
+        if self.written_version(unit, settings).is_some() || self.store.three(folder).is_none() {
             return Engine::None;
         }
         let engine = self.material_by_words(subject);

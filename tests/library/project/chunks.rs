@@ -96,3 +96,12 @@ fn a_fix_for_one_version_is_not_certain_in_a_chunk_of_two() {
     assert!(is_certain(check(&[chunk, ("new.vert", &new)])));
     assert!(!is_certain(check(&[chunk, ("new.vert", &new), ("old.vert", old)])));
 }
+
+#[test]
+fn the_version_may_come_from_an_include_in_the_first_line() {
+    let header = ("header.glsl", "#version 300 es\nprecision highp float;");
+    let shader = "#include \"header.glsl\"\nout vec4 color; void main() { color = vec4(1); }";
+    assert_eq!(errors(&[header, ("a.frag", shader)]), NONE);
+    assert_eq!(errors(&[header, ("a.frag", &format!("\n{shader}"))]), ["header.glsl:1:2 E0113"]);
+    assert_eq!(errors(&[header, ("a.frag", &format!("#version 300 es\n{shader}"))]), ["header.glsl:1:2 E0113"]);
+}
