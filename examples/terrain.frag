@@ -1,5 +1,6 @@
 #version 300 es
 precision highp float;
+precision highp int;
 
 // Colours a terrain in bands by its height, with noise, a few lights and fog.
 
