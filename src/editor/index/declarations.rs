@@ -262,7 +262,10 @@ impl Finder<'_> {
             }
             (RightParen | RightBracket, _) if self.frame.depth > 0 => self.frame.depth -= 1,
             (Comma | RightParen, Region::Parameters(function)) => self.unnamed_parameter(token, function),
-            (RightParen, Region::Loop { .. }) => self.frame.region = Region::Loop { is_in_header: false },
+            (RightParen, Region::Loop { .. }) => {
+                self.end_declaration(token);
+                self.frame.region = Region::Loop { is_in_header: false };
+            }
             (Comma, _) if self.frame.depth == 0 => self.end_declarator(token),
             (Semicolon, Region::Loop { is_in_header: true }) => self.end_declaration(token),
             (Semicolon, _) => self.end_statement(token),
@@ -405,9 +408,12 @@ impl Finder<'_> {
     }
 
     fn look_up(&mut self, token: u32) {
-        if let Some(name) = self.tokens.identifier(token).filter(|_| self.tokens.kind_before(token) != TokenKind::Dot) {
-            self.targets[token as usize] = self.find(name).map(Target::Symbol).or_else(|| Target::builtin(name));
-        }
+        let name = self.tokens.identifier(token).filter(|_| self.tokens.kind_before(token) != TokenKind::Dot);
+        let Some(name) = name else { return };
+        // In its own initializer, a name still means what it hides.
+        let initialized = self.frame.declaration.map(|(_, id)| id);
+        let found = self.find(name).map(|id| self.symbols[id].hidden.filter(|_| Some(id) == initialized).unwrap_or(id));
+        self.targets[token as usize] = found.map(Target::Symbol).or_else(|| Target::builtin(name));
     }
 
     /// Lets a function's definition, or else its first prototype, stand for all its prototypes.
