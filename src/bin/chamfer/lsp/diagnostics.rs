@@ -79,7 +79,10 @@ fn quick_fix(buffers: &Buffers, diagnostic: &Diagnostic, edit: &Edit) -> Option<
 fn gather(workspace: &Workspace) -> BTreeMap<PathBuf, Published> {
     let buffers = &workspace.buffers;
     let mut gatherer = Gatherer { buffers, files: BTreeMap::new(), seen: HashSet::new() };
-    buffers.open.keys().for_each(|path| drop(gatherer.file(path)));
+    // An open file hears of each version, even one with nothing to report.
+    for path in buffers.open.keys() {
+        gatherer.file(path);
+    }
     let mut switched_off = SwitchedOff::default();
     for (group, check) in &workspace.checks {
         check.report.findings.iter().for_each(|finding| gatherer.add_finding(finding, group));
