@@ -30,8 +30,6 @@ words! {
 pub struct Settings {
     /// The device that the rule `over-limit` holds a shader against.
     pub device: Device,
-    /// Whether the shader is a chunk that is checked by itself. Others will use it, so nothing in it counts as unused.
-    pub is_chunk: bool,
     levels: Vec<(Rule, Level)>,
 }
 

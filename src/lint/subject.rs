@@ -1,7 +1,7 @@
 //! What a rule looks at: one valid shader, its analysis, and the rest of its program.
 
 use super::allow::Allowances;
-use super::analysis::{Analysis, Components, HIGHP_MACRO, Site, Unused, Values, is_in_own_text, reduced};
+use super::analysis::{Analysis, Components, HIGHP_MACRO, Site, Unused, Values, reduced};
 use super::settings::Settings;
 use crate::config::Config;
 use crate::ir::{ExprId, ExprKind, FunctionId, Module, Usage, VariableId};
@@ -119,21 +119,16 @@ impl<'a> Subject<'a> {
     }
 
     pub fn unused(&self) -> &Unused {
-        let find = || if self.settings.is_chunk { Unused::default() } else { Unused::of(self.shader, self.analysis) };
-        self.unused.get_or_init(find)
+        self.unused.get_or_init(|| Unused::of(self.shader, self.analysis))
     }
 
-    /// Whether something belongs to this shader alone, so that it may go if this shader has no use for it.
-    pub fn is_own(&self, span: Span) -> bool {
-        !self.settings.is_chunk && is_in_own_text(self.source, span)
-    }
-
-    /// A variable's name, with a swizzle if `components` are only some of a vector's.
+    /// A variable's name, with a swizzle if `components` are only some of a vector's. A nameless block goes by its type.
     pub fn part_name(&self, variable: VariableId, components: Components) -> String {
         let size = self.module[variable].ty.as_numeric().filter(|it| it.is_vector()).map_or(0, |it| it.components());
         let letters = "xyzw".char_indices().take(size).filter(|(position, _)| components >> position & 1 != 0);
         let letters: String = letters.map(|(_, letter)| letter).collect();
-        let name = self.name(variable);
+        let block = self.module.types.as_struct(self.module[variable].ty).filter(|_| self.name(variable).is_empty());
+        let name = block.map_or(self.name(variable), |block| self.module.name(block.name));
         if letters.len() == size { name.to_owned() } else { format!("{name}.{letters}") }
     }
 

@@ -7,7 +7,6 @@ use crate::shader::Shader;
 use crate::source::{Source, Span, TextRange};
 use hashbrown::HashMap;
 
-#[derive(Default)]
 pub struct Unused {
     pub variables: Vec<VariableId>,
     pub functions: Vec<FunctionId>,

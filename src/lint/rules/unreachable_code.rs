@@ -1,4 +1,5 @@
 use crate::ir::{Block, Module, StmtId, StmtKind};
+use crate::lint::analysis::is_in_own_text;
 use crate::lint::{Findings, Subject, rule};
 use crate::source::{Span, TextRange};
 
@@ -45,7 +46,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 && source.map.same_file(between.start, between.end)
                 && !source.map.text(between).contains('#')
         };
-        if !is_precaution && always_jumps(module, jump) && subject.is_own(dead) && is_as_written() {
+        if !is_precaution && always_jumps(module, jump) && is_in_own_text(source, dead) && is_as_written() {
             findings.report(dead, "this never runs").label(cause.first_token(), "nothing comes past this");
         }
     }

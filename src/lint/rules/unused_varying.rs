@@ -1,6 +1,6 @@
 use crate::ir::{Storage, Usage};
 use crate::lang::{BuiltinVariable, Stage, Version};
-use crate::lint::analysis::is_mentioned_while_off;
+use crate::lint::analysis::{is_in_own_text, is_mentioned_while_off};
 use crate::lint::{Findings, Subject, rule};
 use hashbrown::HashSet;
 
@@ -57,7 +57,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             && !module.types.is_block(output.ty)
             && !taken.contains(&id)
             && subject.analysis.variable(id).read == 0
-            && subject.is_own(output.span)
+            && is_in_own_text(subject.source, output.span)
     });
     let is_mentioned = is_mentioned_while_off(fragment.shader.source(), untaken.clone().map(|id| subject.name(id)));
     for id in untaken.filter(|&id| !is_mentioned(subject.name(id))) {

@@ -45,10 +45,3 @@ fn each_kind_has_its_rule() {
     assert_eq!(ids(&found), [&rules[..], &["unreachable-code"]].concat());
     assert_eq!(found[1].message, "the attribute `a` is never used");
 }
-
-#[test]
-fn nothing_is_unused_in_a_chunk() {
-    let mut settings = Settings::default();
-    settings.is_chunk = true;
-    assert_eq!(lint(&[(Stage::Vertex, UNUSED)], &settings), []);
-}

@@ -26,6 +26,15 @@ fn varyings_are_followed_by_component() {
 }
 
 #[test]
+fn a_block_with_no_instance_name_goes_by_its_type() {
+    let vertex = "#version 320 es\nout Surface { lowp vec4 tint; }; void main() {}";
+    let fragment = "#version 320 es\nin Surface { lowp vec4 tint; }; out lowp vec4 c; void main() { c = tint; }";
+    let sources = [(Stage::Vertex, vertex), (Stage::Fragment, fragment)];
+    let found = lint_in(&mut Compiler::new(Spec::Gles32), &sources, &Settings::default());
+    assert_eq!(messages(&found), ["`Surface` is never written"]);
+}
+
+#[test]
 fn an_output_that_nothing_takes_is_unused() {
     let vertex = "varying float v; void main() { v = 1.0; }";
     let found = lint_pair(vertex, "void main() {}", &Settings::default());
