@@ -21,15 +21,15 @@ impl Emitter<'_> {
             return self.gathered_op(Op::CompositeConstruct, result, mark);
         };
         let first = shape(self.module[arguments[0]].ty);
-        match arguments {
-            &[only] if first.is_scalar() => {
+        match *arguments {
+            [only] if first.is_scalar() => {
                 let scalar = Operand::computed(self.value_as(only, result), Type::vector(numeric.scalar, 1));
                 match numeric.is_matrix() {
                     true => self.diagonal_matrix(result, scalar.id),
                     false => self.widen(scalar, numeric.rows, result.is_relaxed),
                 }
             }
-            &[only] if first.is_matrix() && numeric.is_matrix() => {
+            [only] if first.is_matrix() && numeric.is_matrix() => {
                 let matrix = self.value(only);
                 self.resized_matrix(result, matrix, first)
             }

@@ -25,7 +25,7 @@ pub fn choose_essl(cx: &mut Lowering) {
     let version = cx.config.essl_version(source);
     cx.header.dialect = Dialect::Es(version);
     let notes = &cx.module.notes;
-    for used in (notes.used_extensions - RESOLVED | relied_on(cx.module)).iter() {
+    for used in ((notes.used_extensions - RESOLVED) | relied_on(cx.module)).iter() {
         let Some(extension) = in_version(used, source, version) else { continue };
         match as_enabled(extension, notes.enabled_extensions) {
             // WebGL's name for what drivers know by another.
