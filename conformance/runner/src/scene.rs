@@ -90,6 +90,17 @@ impl Draw {
         self
     }
 
+    /// A draw for each part, as an embedder makes them that passes the draw's parameters in uniforms.
+    pub fn emulated(&self) -> impl Iterator<Item = Draw> {
+        (0..).zip(&self.parts).map(|(id, &part)| {
+            let mut draw = Draw { parts: vec![part], ..self.clone() };
+            draw.uniforms.set("angle_DrawID", [f64::from(id)]);
+            draw.uniforms.set("angle_BaseVertex", [self.base_vertex.into()]);
+            draw.uniforms.set("angle_BaseInstance", [self.base_instance.into()]);
+            draw
+        })
+    }
+
     /// The content of the index buffer.
     pub fn indices(&self) -> Range<u32> {
         0..self.parts.iter().map(|(first, count)| first + count).max().unwrap_or(0)

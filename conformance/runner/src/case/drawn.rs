@@ -6,6 +6,7 @@ use crate::output::Output;
 use crate::scene::{Draw, OneOrMany, Scene, Values};
 use anyhow::{Context, Result, bail};
 use chamfer::{Extension, Spec, Stage, Version};
+use clap::ValueEnum;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ struct Written {
     options: Option<OneOrMany<BTreeMap<String, Value>>>,
     #[serde(default)]
     leaves_out: Vec<Output>,
+    only: Option<Output>,
     #[serde(default)]
     uniforms: Values,
 
@@ -83,6 +85,12 @@ impl Written {
         Ok(cases)
     }
 
+    fn left_out(&self) -> Vec<Output> {
+        let is_left_out =
+            |output: &Output| self.leaves_out.contains(output) || self.only.is_some_and(|only| only != *output);
+        Output::value_variants().iter().copied().filter(is_left_out).collect()
+    }
+
     /// What each shader starts with.
     fn header(&self, stage: Stage) -> String {
         let mut header = format!("#version {}{}\n", self.version, if self.version == 100 { "" } else { " es" });
@@ -103,7 +111,7 @@ impl Written {
             let (shaders, judge) = test.program(|stage| self.header(stage))?;
             let mut scene = self.scene(1);
             scene.frames.iter_mut().flatten().for_each(expectations::add_uniforms);
-            let executable = Executable { scene, judge, leaves_out: self.leaves_out.clone() };
+            let executable = Executable { scene, judge, leaves_out: self.left_out() };
             Ok(Variant { suffix: format!(".{}", stage.spelling()), shaders, executable })
         };
         stages.into_iter().map(variant).collect()
@@ -121,7 +129,7 @@ impl Written {
             shaders.push(ShaderText { stage: Stage::Vertex, source: self.header(Stage::Vertex) + &text });
         }
         let (judge, pictures) = Judge::of_sketch(picture)?;
-        let executable = Executable { scene: self.scene(pictures), judge, leaves_out: self.leaves_out.clone() };
+        let executable = Executable { scene: self.scene(pictures), judge, leaves_out: self.left_out() };
         Ok(Variant { suffix: String::new(), shaders, executable })
     }
 

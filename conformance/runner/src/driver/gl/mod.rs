@@ -50,7 +50,7 @@ pub fn draw(
     let mut frames = Vec::new();
     for draws in &scene.frames {
         target.clear();
-        draws.iter().try_for_each(|draw| painter.draw(draw))?;
+        draws.iter().flat_map(Draw::emulated).try_for_each(|draw| painter.draw(&draw))?;
         frames.push(target.read());
     }
     let error = unsafe { gl.get_error() };
@@ -88,33 +88,27 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
+    /// It has one part. No attribute is instanced, so its base instance shows only in a uniform.
     fn draw(&mut self, draw: &Draw) -> Result<()> {
-        let gl = self.gl;
+        let (gl, (first, count)) = (self.gl, draw.parts[0]);
         self.bind_vertices(draw)?;
         self.bind_blocks(&draw.uniforms)?;
-        let mut uniforms = draw.uniforms.clone();
-        uniforms.set("angle_BaseVertex", [draw.base_vertex.into()]);
-        // No attribute is instanced, so this is all that a base instance does.
-        uniforms.set("angle_BaseInstance", [draw.base_instance.into()]);
-        unsafe { gl.depth_range_f32(draw.depth_range.0, draw.depth_range.1) };
-        for (id, &(first, count)) in (0..).zip(&draw.parts) {
-            uniforms.set("angle_DrawID", [f64::from(id)]);
-            self.interface.uniforms.iter().for_each(|uniform| self.set_uniform(uniform, &uniforms));
-            // SAFETY: the buffers hold every index and vertex of every part.
-            unsafe {
-                match self.primitive {
-                    Some(primitive) => gl.draw_elements_instanced_base_vertex(
-                        primitive,
-                        count as i32,
-                        glow::UNSIGNED_INT,
-                        first as i32 * 4,
-                        (draw.instances * self.views) as i32,
-                        draw.base_vertex as i32,
-                    ),
-                    None => gl.dispatch_compute(1, 1, 1),
-                }
-                gl.memory_barrier(glow::ALL_BARRIER_BITS);
+        self.interface.uniforms.iter().for_each(|uniform| self.set_uniform(uniform, &draw.uniforms));
+        // SAFETY: the buffers hold every index and vertex of the part.
+        unsafe {
+            gl.depth_range_f32(draw.depth_range.0, draw.depth_range.1);
+            match self.primitive {
+                Some(primitive) => gl.draw_elements_instanced_base_vertex(
+                    primitive,
+                    count as i32,
+                    glow::UNSIGNED_INT,
+                    first as i32 * 4,
+                    (draw.instances * self.views) as i32,
+                    draw.base_vertex as i32,
+                ),
+                None => gl.dispatch_compute(1, 1, 1),
             }
+            gl.memory_barrier(glow::ALL_BARRIER_BITS);
         }
         Ok(())
     }

@@ -42,6 +42,8 @@ pub fn draw(
     let mut copies = Vec::new();
     for draws in &scene.frames {
         target.clear(objects);
+        let emulates = config.options.emulate_draw_id || config.options.emulate_base_vertex_base_instance;
+        let draws = if emulates { &draws.iter().flat_map(Draw::emulated).collect() } else { draws };
         for draw in draws {
             let sets = descriptors.sets(objects, target, &with_built_in_uniforms(draw))?;
             objects.barrier(&[]);
