@@ -66,7 +66,7 @@ impl Checker<'_> {
         let (ty, word_span) = (self.specified_type(specifier), Span::token(span.start + 1));
         let Some(precision) = word.precision() else {
             self.report(Code::Syntax, word_span, format!("expected `lowp`, `mediump` or `highp`, found `{word}`"));
-            return;
+            return self.excuse_names_in(span.first_token());
         };
         self.check_precision_exists(precision, ty, word_span);
         if ty.takes_precision() && default_key(ty) == ty {
@@ -77,6 +77,7 @@ impl Checker<'_> {
             let help = key.map(|key| format!("it takes the default of {}", self.describe(key)));
             let message = format!("{} cannot have a default precision", self.describe(ty));
             self.report(Code::InvalidPrecision, self.tree[specifier].span, message).help_if(help);
+            self.excuse_names_in(span.first_token());
         }
     }
 
@@ -123,6 +124,10 @@ impl Checker<'_> {
             self.version > Version::Es100 || self.config.resources[Resource::FragmentPrecisionHigh] != 0;
         let precision = if is_highp_certain { Precision::High } else { Precision::Medium };
         self.buffers.precisions.current[key.code()] = Some(precision);
+        // A `precision` statement that was wrong may have been meant for this type.
+        if self.buffers.excused.iter().any(|&name| self.name(name) == "precision") {
+            return Some(precision);
+        }
         let statement = format!("precision {precision} {};", key.keyword().unwrap_or_default());
         let message = format!("{} has no default precision here", self.describe(key));
         let (top, line_end) = self.source.line_of_first_token();

@@ -130,6 +130,10 @@ impl Preprocessor<'_> {
         let likely = closest(spelling, Directive::ALL.iter().map(|directive| directive.spelling()));
         self.report(Code::UnknownDirective, keyword, format!("ESSL has no directive `#{spelling}`"))
             .help_if(likely.map(|likely| format!("did you mean `#{likely}`?")));
+        if likely == Some(Directive::Version.spelling()) {
+            // Read as ESSL 1.00, nearly every line would be a false error.
+            self.stop();
+        }
     }
 
     fn error(&mut self, keyword: Token, line: &[Token]) {

@@ -127,6 +127,9 @@ impl SyntaxError<'_> {
             let what = if self.expects("\"if\"") { "a statement" } else { "a declaration" };
             return Some(if is_at_end && self.expects("\"}\"") { "`}`" } else { what }.to_owned());
         }
+        if self.expected == ["qualifier"] {
+            return Some("`lowp`, `mediump` or `highp`".to_owned());
+        }
         if self.expects("literal") {
             return Some("an expression".to_owned());
         }

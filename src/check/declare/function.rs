@@ -46,17 +46,17 @@ impl Checker<'_> {
         let written = self.written_qualifiers(function.qualifiers);
         self.allow_only(&written, Kinds::ANY_VARIABLE, "a function's result");
         let (mut ty, span) = (self.specified_type(function.result), self.tree[function.result].span);
-        let precision = self.declared_precision(written.qualifiers.precision, ty, span);
         if ty != Type::VOID && !ty.is_numeric() {
             let contents = self.module.types.contents(ty);
             if contents.intersects(Contents::OPAQUE) {
                 self.report(Code::InvalidType, span, "a function's result cannot be or hold an opaque type");
+                ty = Type::ERROR;
             } else if contents.contains(Contents::ARRAY) {
                 self.require(Feature::ArrayResult, span);
             }
             ty = self.complete_type(ty, span);
         }
-        (ty, precision)
+        (ty, self.declared_precision(written.qualifiers.precision, ty, span))
     }
 
     fn parameters(&mut self, list: List<Parameter>, span: Span) -> List<Variable> {

@@ -79,7 +79,13 @@ impl Checker<'_> {
             self.allow_only(&written, Kinds::ANY_VARIABLE | Kinds::CONST | Kinds::LAYOUT, "a local variable");
             self.written_layout(&written, Items::empty(), "a local variable");
         }
-        qualifiers.precision = self.declared_precision(qualifiers.precision, element, type_span);
+        // An opaque type outside a uniform is refused, whatever its precision.
+        if element.is_numeric()
+            || qualifiers.storage == Storage::Uniform
+            || self.module.types.innermost(element).as_texture().is_none()
+        {
+            qualifiers.precision = self.declared_precision(qualifiers.precision, element, type_span);
+        }
         Shared { written, qualifiers, element }
     }
 

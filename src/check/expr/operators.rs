@@ -94,16 +94,17 @@ impl Checker<'_> {
         operator: Span,
     ) -> Option<(ExprId, ExprId, Type)> {
         let (left_type, right_type) = (self.type_of(left), self.type_of(right));
-        match op {
-            BinaryOp::Remainder => drop(self.require(Feature::Remainder, operator)),
+        let exists = match op {
+            BinaryOp::Remainder => self.require(Feature::Remainder, operator),
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight | BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::BitOr => {
-                self.require(Feature::BitwiseOperator, operator);
+                self.require(Feature::BitwiseOperator, operator)
             }
-            _ => {}
-        }
+            _ => true,
+        };
         match numeric_result(op, left_type, right_type) {
             Some(ty) => Some((left, right, ty)),
-            None => self.fit_unusual_operands(op, left, right, operator),
+            None if exists => self.fit_unusual_operands(op, left, right, operator),
+            None => None,
         }
     }
 
