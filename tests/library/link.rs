@@ -367,7 +367,7 @@ fn what_the_other_stages_use_is_within_their_limits() {
 
 #[test]
 fn the_android_pack_leaves_room_for_an_output_beside_its_images() {
-    let fragment = "layout(r32f) uniform highp image2D all[4]; out vec4 color; void main() { color = imageLoad(all[0], ivec2(0)); }";
+    let fragment = "layout(r32f) uniform highp image2D maps[4]; out vec4 color; void main() { color = imageLoad(maps[0], ivec2(0)); }";
     let mut config = Config::new(Spec::Gles32);
     config.resources = Resources::minimum(Spec::Gles32);
     expect_each(config.clone(), &[["", fragment, "MaxCombinedShaderOutputResources is 4"]]);

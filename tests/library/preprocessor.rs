@@ -190,7 +190,8 @@ fn only_webgl_1_tolerates_a_late_extension() {
 #[test]
 fn pragmas_are_checked_only_if_known() {
     assert_eq!(codes("#pragma optimize(off)\n#pragma debug(on)\n#pragma STDGL anything\n#pragma\n#"), []);
-    assert_eq!(codes("#pragma debug(perhaps)"), [Code::InvalidPragma]);
+    assert_eq!(codes_under(Spec::WebGl2, "#pragma debug(perhaps)"), [Code::InvalidPragma]);
+    assert_eq!(codes("#pragma debug(perhaps)"), [Code::UnknownPragma]);
     assert_eq!(codes("#pragma unroll_loop_start"), [Code::UnknownPragma]);
 }
 

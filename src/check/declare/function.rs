@@ -63,9 +63,14 @@ impl Checker<'_> {
         let start = self.buffers.parameters.len();
         match &self.tree[list] {
             [only] if self.is_lone_void(only) => {
-                // Browsers do not look at these qualifiers.
                 let written = self.written_qualifiers(only.qualifiers);
-                self.allow_only(&written, if self.is_webgl { Kinds::all() } else { Kinds::empty() }, "`void`");
+                // Browsers let it have the qualifiers of a parameter.
+                let mut allowed = Kinds::PRECISION | Kinds::CONST;
+                allowed.set(
+                    Kinds::STORAGE,
+                    matches!(written.storage, Some(QualifierWord::In | QualifierWord::Out | QualifierWord::Inout)),
+                );
+                self.allow_only(&written, if self.is_webgl { allowed } else { Kinds::empty() }, "`void`");
             }
             parameters => {
                 for parameter in parameters {

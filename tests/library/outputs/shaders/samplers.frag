@@ -18,6 +18,6 @@ vec4 whole(Material material) { return material.lit ? layered(material.layers[1]
 
 void main() {
     int turn = 0;
-    color = whole(materials[which + turn++]) + whole(materials[2]) + several(table[1]) + plain((turn++, single));
+    color = whole(materials[which + turn++]) + whole(materials[2]) + several(table[1]) + plain(single);
     color.x += float(table[turn++].length()) + materials[1].layers[which].scale.y;
 }
