@@ -114,8 +114,9 @@ impl Source {
         let first = self.tokens.iter().find_map(|&token| self.map.in_own_text(self.visible_range(token)));
         let first = self.map.locate(first.unwrap_or_default());
         let start = self.map.line_starts(first.file)[first.line - 1];
-        let text = self.map.file_text(first.file).unwrap_or_default();
-        let is_first_in_line = text[..first.bytes.start].chars().rev().take(first.column - 1).all(char::is_whitespace);
+        let before = self.map.text(TextRange { start, end: self.map.range_of(&first).start }).trim_start();
+        // A line that starts with `#` is the `#include` that brings the token.
+        let is_first_in_line = before.is_empty() || before.starts_with('#');
         (is_first_in_line.then_some(start), self.map.line_end())
     }
 

@@ -1,15 +1,19 @@
 //! The fixes that diagnostics offer really mend the shader.
 
 use chamfer::lint::Settings;
-use chamfer::{Compiler, Spec, Stage};
+use chamfer::{Compiler, Include, NamedText, Spec, Stage, Surroundings};
 
 /// Applies the first fix, and again, until nothing is left to say.
 #[track_caller]
 fn mended(source: &str, takes_guesses: bool) -> String {
     let spec = if source.contains("300 es") { Spec::WebGl2 } else { Spec::WebGl };
     let (mut compiler, mut source) = (Compiler::new(spec), source.to_owned());
+    let resolver = |_: &Include| Ok(NamedText::new("chunk", "float included() { return 1.0; }"));
+    let mut surroundings = Surroundings::default();
+    surroundings.resolver = Some(&resolver);
+    surroundings.includes_freely = true;
     for _ in 0..10 {
-        let shader = compiler.check(Stage::Fragment, &source);
+        let shader = compiler.check_in(Stage::Fragment, &source, &surroundings);
         let found = compiler.lint(&shader, &Settings::default());
         let Some(first) = found.first() else { return source };
         let fix = first.fix.as_ref().filter(|fix| fix.is_certain || takes_guesses);
@@ -55,6 +59,12 @@ fn a_missing_extension_and_precision_are_added_in_the_right_order() {
     let added = "#extension GL_OES_standard_derivatives : enable\r\nprecision highp float;\r\n";
     assert_eq!(mended(body, false), format!("{added}{body}"));
     assert_eq!(mended(&format!("#version 100\r\n{body}"), false), format!("#version 100\r\n{added}{body}"));
+}
+
+#[test]
+fn a_precision_that_an_included_file_lacks_goes_above_the_include() {
+    let body = "#include <chunk>\nvoid main() { gl_FragColor = vec4(included()); }";
+    assert_eq!(mended(body, false), format!("precision highp float;\n{body}"));
 }
 
 #[test]
