@@ -91,9 +91,10 @@ fn macro_lines(source: &Source) -> impl Iterator<Item = TextRange> {
     let text = source.map.buffer().as_bytes();
     let mut end = 0;
     memchr::memmem::find_iter(text, b"define").filter_map(move |start| {
-        (start >= end && text.get(start + "define".len()).is_some_and(u8::is_ascii_whitespace)).then(|| {
-            end = memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |length| start + length);
-            TextRange::new(start, end)
-        })
+        if start < end || !text.get(start + "define".len())?.is_ascii_whitespace() {
+            return None;
+        }
+        end = memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |length| start + length);
+        Some(TextRange::new(start, end))
     })
 }
