@@ -6,6 +6,7 @@ mod diagnostics;
 mod editor;
 mod extensions;
 mod folding;
+mod fuzz_findings;
 mod includes;
 mod limits;
 mod link;

@@ -61,17 +61,31 @@ pub fn set_option(config: &mut Config, field: &str, value: bool) -> Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use chamfer::{Extension, Resource};
+
+    /// One of the header's lists, sorted.
+    fn fields_of(list: &str) -> Vec<&'static str> {
+        let header = include_str!("../include/GLSLANG/ShaderFields.h");
+        let definition = header.split("#define CHAMFER_SH_").find(|part| part.starts_with(list)).unwrap();
+        let mut fields: Vec<_> = definition.split(" X(").skip(1).map(|rest| rest.split_once(')').unwrap().0).collect();
+        fields.sort_unstable();
+        fields
+    }
+
+    #[test]
+    fn the_header_has_every_extension_and_only_known_limits() {
+        let mut extensions: Vec<_> = Extension::ALL.iter().map(|it| it.spelling().trim_start_matches("GL_")).collect();
+        extensions.sort_unstable();
+        assert_eq!(fields_of("EXTENSIONS"), extensions);
+        assert!(fields_of("LIMITS").into_iter().all(|name| Resource::from_spelling(name).is_some()));
+    }
 
     #[test]
     fn each_field_of_the_header_is_in_exactly_one_table() {
-        let header = include_str!("../include/GLSLANG/ShaderFields.h");
-        let list = header.split_once("CHAMFER_SH_OPTIONS(X)").unwrap().1.split_once("\n\n").unwrap().0;
-        let mut fields: Vec<_> = list.split("X(").skip(1).map(|rest| rest.split_once(')').unwrap().0).collect();
         let implemented = Options::ALL.iter().filter_map(|option| option.angle_name);
         let mut known: Vec<_> = implemented.chain([WITHOUT_EFFECT, MISSING_IN_SPIRV, MISSING].concat()).collect();
-        fields.sort_unstable();
         known.sort_unstable();
-        assert_eq!(fields, known);
+        assert_eq!(fields_of("OPTIONS"), known);
     }
 
     #[test]
