@@ -171,7 +171,7 @@ impl Checker<'_> {
         match self.interface.blocks.insert((storage as u8, name.name), name.span()) {
             Some(earlier) => self.report_redeclared(name, earlier),
             None if matches!(self.buffers.scopes.find(name.name).map(|it| it.symbol), Some(Symbol::Block)) => {}
-            None => drop(self.declare(name, Symbol::Block)),
+            None => _ = self.declare(name, Symbol::Block),
         }
     }
 

@@ -72,8 +72,8 @@ impl Checker<'_> {
         qualifiers.layout = layout.own;
         if qualifiers.layout.location.is_some() {
             match self.port(storage) {
-                None => drop(self.require(Feature::UniformLocation, layout.span)),
-                Some(Port::Varying) => drop(self.require(Feature::VaryingLocation, layout.span)),
+                None => _ = self.require(Feature::UniformLocation, layout.span),
+                Some(Port::Varying) => _ = self.require(Feature::VaryingLocation, layout.span),
                 Some(_) => {}
             }
         }

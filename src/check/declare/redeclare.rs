@@ -227,9 +227,9 @@ impl Checker<'_> {
     pub(in crate::check) fn check_member_exists(&mut self, builtin: BuiltinVariable, span: Span) {
         match (builtin, self.stage) {
             (BuiltinVariable::Position, _) | (BuiltinVariable::PointSize, Stage::Vertex) => {}
-            (BuiltinVariable::PointSize, Stage::Geometry) => drop(self.require(Feature::GeometryPointSize, span)),
-            (BuiltinVariable::PointSize, _) => drop(self.require(Feature::TessellationPointSize, span)),
-            _ => drop(self.require(Feature::DistanceMember, span)),
+            (BuiltinVariable::PointSize, Stage::Geometry) => _ = self.require(Feature::GeometryPointSize, span),
+            (BuiltinVariable::PointSize, _) => _ = self.require(Feature::TessellationPointSize, span),
+            _ => _ = self.require(Feature::DistanceMember, span),
         }
     }
 

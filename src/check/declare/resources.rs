@@ -83,7 +83,7 @@ impl Checker<'_> {
             ),
             Some(format) if suits_class && format.scalar() == texture.texel.scalar() => {}
             Some(format) => {
-                drop(self.report(Code::InvalidLayout, variable.span, format!("`{format}` is no format for {ty}")))
+                self.report(Code::InvalidLayout, variable.span, format!("`{format}` is no format for {ty}"));
             }
         }
     }

@@ -65,7 +65,8 @@ impl Checker<'_> {
                 (Code::InvalidArgument, "the component to gather must be 0, 1, 2 or 3")
             }
             Role::Memory if matches!(storage, Some(Storage::Buffer | Storage::Shared)) => {
-                return drop(self.write(argument));
+                self.write(argument);
+                return;
             }
             Role::Memory => (Code::InvalidArgument, "an atomic function works only on a buffer or shared variable"),
             Role::Interpolant if storage != Some(Storage::Input) || !self.is_plain_interpolant(argument) => {

@@ -59,7 +59,7 @@ impl Checker<'_> {
                 Some(label) => self.buffers.cases.push(Case { label, body, span }),
                 None if matches!(kind, StmtKind::Broken) => {}
                 None => {
-                    drop(self.report(Code::InvalidSwitch, span.first_token(), "a `switch` must start with a label"))
+                    self.report(Code::InvalidSwitch, span.first_token(), "a `switch` must start with a label");
                 }
             }
         }
