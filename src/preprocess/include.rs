@@ -12,8 +12,8 @@ use crate::source::{LogPosition, Origin, TextRange, Token, TokenKind};
 use hashbrown::HashSet;
 use std::ops::Range;
 
-const INCLUDE_EXTENSION: &str = "GL_GOOGLE_include_directive";
-const LINE_EXTENSION: &str = "GL_GOOGLE_cpp_style_line_directive";
+pub const INCLUDE_EXTENSION: &str = "GL_GOOGLE_include_directive";
+pub const LINE_EXTENSION: &str = "GL_GOOGLE_cpp_style_line_directive";
 
 pub struct Includes<'a> {
     surroundings: &'a Surroundings<'a>,

@@ -56,7 +56,7 @@ impl Project<'_> {
     }
 
     /// Quotes look beside the includer first, and brackets last.
-    fn own_include(&self, search: Search) -> Result<Option<Arc<Unit>>, String> {
+    pub(super) fn own_include(&self, search: Search) -> Result<Option<Arc<Unit>>, String> {
         let mut folders: Vec<&Path> = search.settings.include_paths.iter().map(PathBuf::as_path).collect();
         folders.insert(if search.is_bracketed { folders.len() } else { 0 }, folder_of(search.includer));
         for folder in folders {

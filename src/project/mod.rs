@@ -24,6 +24,7 @@
 //
 // It may depend on the whole compiler, and nothing in the library depends on it.
 
+mod bundle;
 mod check;
 mod chunk;
 mod embedded;
@@ -46,7 +47,7 @@ pub use check::Report;
 pub use files::{Files, Place, SourceFile, normalize};
 pub use finding::{Edit, Finding, Problem};
 pub use input::{Input, findings};
-pub use names::{MANIFEST_NAME, may_hold_shaders};
+pub use names::{MANIFEST_NAME, glsl_extensions, may_hold_shaders};
 pub use plan::{Pairing, Plan, Skipped};
 pub use settings::{Define, Prelude, Profile, Settings, Variant};
 pub use unit::Unit;

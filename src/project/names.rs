@@ -48,6 +48,11 @@ impl Language {
     }
 }
 
+/// The extensions of the files that hold nothing but GLSL, in lower case and without the dot.
+pub fn glsl_extensions() -> impl Iterator<Item = &'static str> {
+    GLSL_EXTENSIONS.iter().chain(STAGE_EXTENSIONS.iter().flat_map(|(_, extensions)| *extensions)).copied()
+}
+
 /// Whether a search of a folder should take this file: a shader, a script or a page, by its extension.
 pub fn may_hold_shaders(path: &Path) -> bool {
     Language::of(path).is_some()

@@ -1,6 +1,7 @@
 //! Tests of the library. They enter through source text and the public API, so that they outlive refactoring.
 
 mod builtins;
+mod bundle;
 mod catalogue;
 mod diagnostics;
 mod editor;

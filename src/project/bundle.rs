@@ -1,0 +1,191 @@
+//! A shader as one text that a browser takes: with what it includes in place of each `#include`.
+
+use super::Project;
+use super::finding::Problem;
+use super::includes::Search;
+use super::settings::Settings;
+use super::unit::Unit;
+use crate::lang::Limits;
+use crate::preprocess::{INCLUDE_EXTENSION, LINE_EXTENSION, WrittenPath, raw_tokens};
+use crate::source::TokenKind;
+use hashbrown::{HashMap, HashSet};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+impl Project<'_> {
+    /// The text of a unit with its includes put in, and otherwise as it was written.
+    ///
+    /// They are put in on all sides of each `#if`, since a program may define macros when it runs. The chunks of
+    /// three.js stay for it to resolve, as does an include that cannot be found, which a check reports if it is read.
+    /// Preludes and defines stand for what the program adds, and are left out.
+    ///
+    /// ```
+    /// use chamfer::project::{Project, Settings};
+    /// use std::collections::BTreeMap;
+    /// use std::path::{Path, PathBuf};
+    ///
+    /// let files = BTreeMap::from([
+    ///     (PathBuf::from("/dot.vert"), "#include \"size.glsl\"\nvoid main() {}".to_owned()),
+    ///     (PathBuf::from("/size.glsl"), "const float SIZE = 4.0;".to_owned()),
+    /// ]);
+    /// let project = Project::new(&files, Settings::default());
+    /// let units = project.units(Path::new("/dot.vert"))?;
+    /// assert_eq!(project.bundle(&units[0])?, "const float SIZE = 4.0;\nvoid main() {}");
+    /// # Ok::<(), Box<chamfer::project::Problem>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `chamfer.toml` cannot be read, or the text grows past the default [`Limits`].
+    pub fn bundle(&self, unit: &Arc<Unit>) -> Result<String, Box<Problem>> {
+        let settings = self.settings_for(unit.path())?;
+        let mut bundler = Bundler {
+            project: self,
+            settings: &settings,
+            shader: unit.path(),
+            text: String::new(),
+            open: Vec::new(),
+            conditionals: 0,
+            bytes_read: 0,
+            settled: HashSet::new(),
+            guards: HashMap::new(),
+        };
+        bundler.add(unit)?;
+        Ok(bundler.text)
+    }
+}
+
+struct Bundler<'a> {
+    project: &'a Project<'a>,
+    settings: &'a Settings,
+    shader: &'a Path,
+    text: String,
+    /// The units that are being read, each with whether it says `#pragma once`. The innermost is last.
+    open: Vec<(*const Unit, bool)>,
+    conditionals: usize,
+    bytes_read: usize,
+    /// The units with `#pragma once` that were put in outside every `#if`.
+    settled: HashSet<*const Unit>,
+    /// The others may yet be needed, so each has a macro for a guard. This is its number.
+    guards: HashMap<*const Unit, usize>,
+}
+
+impl Bundler<'_> {
+    fn add(&mut self, unit: &Arc<Unit>) -> Result<(), Box<Problem>> {
+        let (key, text) = (Arc::as_ptr(unit), unit.text());
+        if self.settled.contains(&key) || self.open.contains(&(key, true)) {
+            return Ok(());
+        }
+        self.charge(unit)?;
+        let directives = directives_in(text);
+        let is_once = directives.iter().any(|directive| directive.words(text) == ["pragma", "once"]);
+        let has_guard = is_once && self.open_guard(key);
+        self.open.push((key, is_once));
+        let mut copied = 0;
+        for directive in &directives {
+            self.text.push_str(&text[copied..directive.line.start]);
+            copied = self.replace(directive, unit)?;
+        }
+        self.text.push_str(&text[copied..]);
+        self.open.pop();
+        if has_guard {
+            self.text.push_str("\n#endif");
+        }
+        Ok(())
+    }
+
+    fn charge(&mut self, unit: &Unit) -> Result<(), Box<Problem>> {
+        let Limits { source_bytes, include_depth, .. } = Limits::default();
+        self.bytes_read += unit.text().len();
+        let message = if self.bytes_read > source_bytes as usize {
+            format!("with its includes, it is longer than {source_bytes} bytes (limit `source_bytes`)")
+        } else if self.open.len() > include_depth as usize {
+            format!("includes are nested more than {include_depth} deep (limit `include_depth`)")
+        } else {
+            return Ok(());
+        };
+        Err(Problem::new(self.shader, message))
+    }
+
+    /// Stands in for `#pragma once`, and tells whether that took an `#ifndef`.
+    fn open_guard(&mut self, key: *const Unit) -> bool {
+        if self.conditionals == 0 {
+            self.settled.insert(key);
+        }
+        let needs_guard = self.conditionals > 0 || self.guards.contains_key(&key);
+        if needs_guard {
+            let next = self.guards.len();
+            let number = self.guards.entry(key).or_insert(next);
+            self.text.push_str(&format!("#ifndef CHAMFER_ONCE_{number}\n#define CHAMFER_ONCE_{number}\n"));
+        }
+        needs_guard
+    }
+
+    /// Writes what stands in for a directive, and tells where in its unit to go on copying.
+    fn replace(&mut self, directive: &Directive, unit: &Unit) -> Result<usize, Box<Problem>> {
+        let (text, line) = (unit.text(), &directive.line);
+        match directive.words(text) {
+            ["if" | "ifdef" | "ifndef", _] => self.conditionals += 1,
+            ["endif", _] => self.conditionals = self.conditionals.saturating_sub(1),
+            ["pragma", "once"] | ["extension", INCLUDE_EXTENSION | LINE_EXTENSION] => return Ok(line.end),
+            ["line", _] => {
+                let unnamed = text[line.clone()].split('"').next().unwrap_or_default();
+                if !unnamed.contains("/*") {
+                    self.text.push_str(unnamed);
+                    return Ok(line.end);
+                }
+            }
+            ["include", _] => {
+                if let Some(included) = self.included(&text[directive.tokens[0].end..line.end], unit) {
+                    self.add(&included)?;
+                    return Ok(line.end);
+                }
+            }
+            _ => {}
+        }
+        Ok(line.start)
+    }
+
+    fn included(&self, operand: &str, includer: &Unit) -> Option<Arc<Unit>> {
+        let WrittenPath { path, is_bracketed, .. } = WrittenPath::find(operand, true)?;
+        let (shader, settings) = (self.shader, self.settings);
+        let search = Search { path: &operand[path], is_bracketed, includer: includer.path(), shader, settings };
+        let unit = self.project.own_include(search).ok()??;
+        // As in the preprocessor, a file may come back to itself once, for its guard to stop it.
+        let times_open = self.open.iter().filter(|(open, _)| *open == Arc::as_ptr(&unit)).count();
+        (times_open < 2).then_some(unit)
+    }
+}
+
+struct Directive {
+    /// From its `#` to its line end, with any comment.
+    line: Range<usize>,
+    /// The first two after the `#`, or empty ranges.
+    tokens: [Range<usize>; 2],
+}
+
+impl Directive {
+    fn words<'a>(&self, text: &'a str) -> [&'a str; 2] {
+        self.tokens.clone().map(|token| &text[token])
+    }
+}
+
+fn directives_in(text: &str) -> Vec<Directive> {
+    let mut directives = Vec::new();
+    let tokens = raw_tokens(text).chain([(TokenKind::Newline, text.len()..text.len())]);
+    let mut first_of_line: Vec<(TokenKind, Range<usize>)> = Vec::new();
+    for (kind, range) in tokens {
+        let is_continued = !range.is_empty() && text[..range.start].ends_with('\\');
+        if kind == TokenKind::Newline && !is_continued {
+            if let [(TokenKind::Hash, hash), rest @ ..] = &first_of_line[..] {
+                let tokens = [0, 1].map(|position| rest.get(position).map_or(0..0, |(_, token)| token.clone()));
+                directives.push(Directive { line: hash.start..range.start, tokens });
+            }
+            first_of_line.clear();
+        } else if first_of_line.len() < 3 {
+            first_of_line.push((kind, range));
+        }
+    }
+    directives
+}
