@@ -33,6 +33,7 @@ mod preprocess;
 pub mod project;
 pub mod reflect;
 mod shader;
+mod sort;
 mod source;
 mod syntax;
 mod translation;

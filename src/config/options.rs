@@ -110,6 +110,13 @@ macro_rules! options {
                 read: |options| options.$choice.spelling(),
                 choose: |options, word| $kind::from_spelling(word).map(|value| options.$choice = value),
             }),*];
+
+            /// The switch called `name`. Unlike [`named`](Self::named), it keeps the descriptions out of a program.
+            pub fn switch_mut(&mut self, name: &str) -> Option<&mut bool> {
+                let names = [$($(stringify!($name),)*)*];
+                let position = names.iter().position(|known| *known == name)?;
+                [$($(&mut self.$name,)*)*].into_iter().nth(position)
+            }
         }
     };
 }

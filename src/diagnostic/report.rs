@@ -1,6 +1,7 @@
 //! How the stages report: a bounded list of diagnostics, and a builder for the latest one.
 
 use super::{Code, Diagnostic, Fix, Label, Severity};
+use crate::sort::sort_by_rank;
 use crate::source::{Source, Span, TextRange, Token};
 
 /// The info log quotes no more of a token than this.
@@ -126,7 +127,7 @@ impl Diagnostics {
 
     /// Puts the diagnostics of all stages into the order of the text.
     pub fn sort(&mut self) {
-        self.list.sort_by_key(Diagnostic::position);
+        sort_by_rank(&mut self.list, Diagnostic::position);
     }
 }
 

@@ -5,6 +5,7 @@ use crate::diagnostic::Code;
 use crate::ir::Usage;
 use crate::lang::{BuiltinVariable, Stage, Version};
 use crate::reflect::{Reflection, Variable};
+use crate::sort::sort_by_rank;
 use std::fmt;
 
 impl<'a> Linker<'a, '_> {
@@ -102,7 +103,7 @@ impl<'a> PerVertex<'a> {
     }
 
     fn new(at: Variable<'a>, members: Option<impl Iterator<Item = Variable<'a>>>) -> PerVertex<'a> {
-        let in_order = |members: &mut Vec<Variable>| members.sort_by_key(|member| member.span.start);
+        let in_order = |members: &mut Vec<Variable>| sort_by_rank(members, |member| (member.span.start as usize, 0));
         let mut members: Option<Vec<_>> = members.map(Iterator::collect);
         members.iter_mut().for_each(in_order);
         PerVertex { at, members: members.map(|members| members.iter().map(Variable::name).collect()) }

@@ -5,6 +5,7 @@ use crate::config::Config;
 use crate::diagnostic::Code;
 use crate::lang::{Resource, Stage, Version};
 use crate::reflect::{COLUMNS, COUNTER_BYTES, Grid, Reflection, Variable};
+use crate::sort::sort_by_rank;
 use hashbrown::HashSet;
 use std::ops::Range;
 
@@ -101,7 +102,7 @@ impl<'a> Linker<'a, '_> {
     }
 
     fn check_overlaps(&mut self, mut claims: Vec<Claim<'a>>, kind: &str, unit: &str) {
-        claims.sort_by_key(|claim| (claim.binding, claim.range.start));
+        sort_by_rank(&mut claims, |claim| (claim.binding as usize, claim.range.start as usize));
         let Some((mut widest, rest)) = claims.split_first() else { return };
         for claim in rest {
             let (name, other) = (claim.variable.name(), widest.variable.name());

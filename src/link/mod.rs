@@ -30,6 +30,7 @@ use crate::lang::Version;
 use crate::naming::Naming;
 use crate::reflect::{Reflection, Variable};
 use crate::shader::Shader;
+use crate::sort::sort_by_rank;
 
 /// Whether a program must be a whole pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +41,7 @@ pub enum Scope {
 
 pub fn link<'a>(shaders: &[&'a Shader], scope: Scope, config: &Config) -> Program<'a> {
     let mut shaders = shaders.to_vec();
-    shaders.sort_by_key(|shader| shader.stage());
+    sort_by_rank(&mut shaders, |shader| (shader.stage() as usize, 0));
     let mut diagnostics = Diagnostics::new(config.limits.diagnostics);
     stages::check(&shaders, scope, &mut diagnostics);
     let (mut stages, mut connections) = (Vec::new(), Vec::new());

@@ -6,6 +6,7 @@ use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostics, Place, Report};
 use crate::ir::{ExprId, FunctionId, Loop, LoopKind, Module, Qualifiers, Stmt, StmtKind, VariableId};
 use crate::lang::{BinaryOp, BuiltinVariable, Extension, Precision, Resource, Stage, Type, UnaryOp, Version};
+use crate::sort::sort_by_rank;
 use crate::source::{Source, Span};
 use hashbrown::HashMap;
 
@@ -189,7 +190,7 @@ impl<'a> Lowering<'a> {
             *last_helper = if callee.is_none() { Some(function) } else { *last_helper };
             order.push(function);
         }
-        order.sort_by_key(|function| ranks[function.index()]);
+        sort_by_rank(order, |function| (ranks[function.index()] as usize, 0));
     }
 
     /// The elements of `gl_FragData` that the shader may write.

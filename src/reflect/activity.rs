@@ -7,6 +7,7 @@
 use crate::arena::{Id, List};
 use crate::ir::{Case, ExprId, ExprKind, Field, FunctionId, Loop, Module, Stmt, StmtKind, VariableId};
 use crate::lang::{BinaryOp, Builtin};
+use crate::sort::sort_by_rank;
 
 pub struct Activity {
     variables: Vec<bool>,
@@ -247,7 +248,7 @@ fn fetched_samplers(module: &Module) -> Vec<bool> {
             _ => {}
         }
     }
-    passed.sort_unstable_by_key(|&(parameter, _)| parameter);
+    sort_by_rank(&mut passed, |&(parameter, _)| (parameter, 0));
     let mut fetched = vec![false; module.variables.all().len()];
     while let Some(variable) = pending.pop() {
         if !std::mem::replace(&mut fetched[variable.index()], true) {

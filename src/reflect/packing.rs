@@ -5,7 +5,7 @@ use super::grid::{COLUMNS, Grid};
 use super::{Budget, Variable};
 use crate::ir::Contents;
 use crate::lang::{Limits, Numeric, Type};
-use std::cmp::Reverse;
+use crate::sort::sort_by_rank;
 
 /// Which rows and columns each variable takes.
 ///
@@ -110,7 +110,8 @@ impl RegisterMap {
     }
 
     fn of_items(rows: u32, mut items: Vec<Item>) -> RegisterMap {
-        items.sort_by_key(|item| (item.fixed_row.is_none(), item.rank, Reverse(item.elements)));
+        sort_by_rank(&mut items, |item| (item.rank.into(), (u32::MAX - item.elements) as usize));
+        sort_by_rank(&mut items, |item| (item.fixed_row.is_none().into(), 0));
         let mut grid = Grid::new(rows);
         let placements = items.into_iter().map(|Item { mut placement, fixed_row, .. }| {
             let Placement { rows: height, columns: width, .. } = placement;

@@ -7,6 +7,7 @@ use crate::check::Checker;
 use crate::diagnostic::Code;
 use crate::ir::ExprId;
 use crate::lang::{Builtin, Name, OverloadId, Type, Version};
+use crate::sort::sort_by_rank;
 use crate::source::Span;
 
 const MOST_OVERLOADS_SHOWN: usize = 8;
@@ -56,9 +57,9 @@ impl Checker<'_> {
     /// Those that agree with the call in the most arguments come first.
     fn list_overloads(&self, name: Name, candidates: &[Candidate], types: &[Type]) -> String {
         let mut all: Vec<Vec<Slot>> = candidates.iter().map(|&candidate| self.slots(candidate)).collect();
-        all.sort_by_key(|slots| {
+        sort_by_rank(&mut all, |slots| {
             let agreeing = slots.iter().zip(types).take_while(|(slot, ty)| slot.ty == **ty).count();
-            (slots.len() != types.len(), std::cmp::Reverse(agreeing))
+            (usize::from(slots.len() != types.len()), types.len() - agreeing)
         });
         let mut text = if all.len() == 1 { "it is declared as" } else { "its overloads are" }.to_owned();
         for slots in all.iter().take(MOST_OVERLOADS_SHOWN) {

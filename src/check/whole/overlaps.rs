@@ -4,6 +4,7 @@ use crate::check::Checker;
 use crate::check::declare::Port;
 use crate::diagnostic::Code;
 use crate::ir::{Storage, Variable};
+use crate::sort::sort_by_rank;
 use crate::source::Span;
 use std::ops::Range;
 
@@ -55,7 +56,7 @@ impl Checker<'_> {
 
     /// `unit` is what the ranges count.
     pub(super) fn report_overlaps(&mut self, mut claims: Vec<Claim>, unit: &str) {
-        claims.sort_by_key(|claim| (claim.space, claim.range.start));
+        sort_by_rank(&mut claims, |claim| (claim.space as usize, claim.range.start as usize));
         for pair in
             claims.windows(2).filter(|pair| pair[0].space == pair[1].space && pair[0].range.end > pair[1].range.start)
         {

@@ -49,3 +49,13 @@ fn every_word_of_a_choice_is_described() {
         }
     }
 }
+
+#[test]
+fn a_switch_is_found_by_its_name() {
+    for switch in chamfer::Options::ALL {
+        let mut options = chamfer::Options::default();
+        *options.switch_mut(switch.name).unwrap() ^= true;
+        assert_eq!(switch.get(&options), !switch.default, "{}", switch.name);
+    }
+    assert!(chamfer::Options::default().switch_mut("fragment_sync").is_none());
+}
