@@ -1,0 +1,13 @@
+#version 300 es
+
+// The preview feeds the first attribute a square from -1 to 1.
+in vec2 position;
+
+uniform vec2 resolution;
+
+out vec2 point;
+
+void main() {
+    point = position * vec2(resolution.x / resolution.y, 1.0);
+    gl_Position = vec4(position, 0.0, 1.0);
+}

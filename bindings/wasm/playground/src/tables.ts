@@ -1,0 +1,63 @@
+// A shader's reflection, as tables.
+
+import type { Block, Reflection, Variable } from "chamfer";
+import { element, heading, note, titled } from "./dom.js";
+
+/** A variable, or a field at some depth below one. */
+interface Row extends Variable {
+  depth: number;
+}
+
+/** More would only make typing slow. */
+const MOST_ROWS = 500;
+
+const LISTS = ["attributes", "input_varyings", "output_varyings", "outputs", "uniforms"] as const;
+
+/** A column that is empty in every row is left out. */
+const COLUMNS: [string, (row: Row) => string | number | undefined][] = [
+  ["Name", (row) => "\u2003".repeat(row.depth) + row.name],
+  ["Type", (row) => (row.type_name || "struct") + (row.array_sizes ?? []).map((size) => `[${size || ""}]`).join("")],
+  ["Precision", (row) => row.precision],
+  ["Interpolation", (row) => row.interpolation],
+  ["Location", (row) => row.location],
+  ["Binding", (row) => row.binding],
+  ["Offset", (row) => row.offset],
+  ["Array stride", (row) => row.array_stride],
+  ["Matrix stride", (row) => row.matrix_stride],
+  ["In the output", (row) => (row.mapped_name === row.name ? undefined : row.mapped_name)],
+  ["Active", (row) => (row.active ? "yes" : "no")],
+];
+
+export function tables(reflection: Reflection): HTMLElement[] {
+  const lists = LISTS.filter((list) => reflection[list].length > 0);
+  const shown = [
+    ...lists.flatMap((list) => [heading(titled(list)), table(reflection[list])]),
+    ...blocksOf(reflection).flatMap((block) => [blockHeading(block), table(block.fields)]),
+  ];
+  return shown.length > 0 ? shown : [note("This shader has no inputs, outputs or uniforms.")];
+}
+
+export function blocksOf(reflection: Reflection): Block[] {
+  return [...reflection.uniform_blocks, ...reflection.storage_blocks];
+}
+
+export function blockHeading({ name, layout, size, binding }: Block): HTMLElement {
+  return heading(`Block ${name}`, `${layout}, ${size} bytes${binding === undefined ? "" : `, binding ${binding}`}`);
+}
+
+function rowsOf(variables: Variable[], depth: number): Row[] {
+  return variables.flatMap((variable) => [{ ...variable, depth }, ...rowsOf(variable.fields ?? [], depth + 1)]);
+}
+
+function table(variables: Variable[]): HTMLElement {
+  const all = rowsOf(variables, 0);
+  const rows = all.slice(0, MOST_ROWS);
+  const columns = COLUMNS.filter(([, cell]) => rows.some((row) => cell(row) !== undefined));
+  const head = element("tr", "", ...columns.map(([title]) => element("th", "", title)));
+  const body = rows.map((row) => {
+    const cells = columns.map(([, cell]) => element("td", "", String(cell(row) ?? "")));
+    return element("tr", row.active ? "" : "inactive", ...cells);
+  });
+  const made = element("table", "", element("thead", "", head), element("tbody", "", ...body));
+  return element("div", "scrolls", made, all.length > rows.length ? note(`${all.length - rows.length} more`) : "");
+}

@@ -1,0 +1,10 @@
+//! The WebAssembly inside the npm package. Only the package's TypeScript calls it.
+//!
+//! Settings come in one at a time and results go out as JSON, so the module needs no JSON parser. Code goes out by
+//! itself, so it is never escaped.
+
+mod handle;
+mod include;
+mod position;
+mod report;
+mod settings;

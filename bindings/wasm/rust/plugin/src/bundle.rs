@@ -1,0 +1,128 @@
+//! What the bundler plug-in does with one file, by the rules of `chamfer check`.
+
+use chamfer::project::{Files, Finding, Place, Problem, Project, Settings, glsl_extensions, may_hold_shaders};
+use chamfer::{Compiler, Severity, Spec, Style};
+use serde::Serialize;
+use std::io;
+use std::path::{Path, PathBuf};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(
+        typescript_type = "{ read(path: string): string | undefined; list(folder: string): string[]; found(): string[] }"
+    )]
+    pub type Disk;
+
+    /// Nothing if there is no such file. For any other failure it throws an `Error`.
+    #[wasm_bindgen(method, catch, js_name = read)]
+    fn read_file(this: &Disk, path: &str) -> Result<Option<String>, Thrown>;
+
+    #[wasm_bindgen(method, js_name = list)]
+    fn list_folder(this: &Disk, folder: &str) -> Vec<String>;
+
+    /// Each file that has been read.
+    #[wasm_bindgen(method)]
+    fn found(this: &Disk) -> Vec<String>;
+
+    type Thrown;
+
+    #[wasm_bindgen(method, getter)]
+    fn message(this: &Thrown) -> String;
+}
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<String> {
+        let text = self.read_file(&path.to_string_lossy()).map_err(|thrown| io::Error::other(thrown.message()))?;
+        text.ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.list_folder(&folder.to_string_lossy()).iter().map(|name| folder.join(name)).collect()
+    }
+}
+
+/// `src/plugin.ts` describes the fields.
+#[derive(Serialize)]
+struct Bundled {
+    source: String,
+    messages: Vec<Message>,
+    watched: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Message {
+    is_error: bool,
+    summary: String,
+    drawing: String,
+    file: String,
+    line: usize,
+    column: usize,
+}
+
+/// Checks a file with the other stages of its program, and puts its includes in. `root` is left out of drawn paths.
+#[wasm_bindgen]
+pub fn bundle(path: &str, root: &str, disk: &Disk) -> String {
+    let (path, project) = (Path::new(path), Project::new(disk, Settings::default()));
+    let name_of = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
+    let mut compiler = Compiler::new(Spec::WebGl2);
+    let partners = project.partners(path, &mut compiler);
+    let report = project.check(&[&[path.to_owned()], &partners[..]].concat(), &mut compiler);
+
+    // What is wrong only in a partner is said when that is imported.
+    let is_own = |file: &Path| file == path || report.includers.get(file).is_some_and(|by| by.contains(path));
+    let findings = report.findings.iter().filter(|finding| is_own(finding.place.file.path()));
+    let problems = report.problems.iter().map(|problem| Message::of_problem(problem, &name_of));
+    let mut messages: Vec<Message> = problems.chain(findings.map(|it| Message::of_finding(it, &name_of))).collect();
+
+    let text = project.units(path).and_then(|units| match &units[..] {
+        [only] if !only.is_interpolated() => project.bundle(only),
+        _ => Err(Problem::new(path, "it is a script or a page, and does not hold exactly one plain shader")),
+    });
+    if let (Err(problem), true) = (&text, report.problems.is_empty()) {
+        messages.push(Message::of_problem(problem, &name_of));
+    }
+
+    // The search for partners reads the scripts beside the shader. Vite takes a watched file for an import, and if a
+    // shader and its importer import each other, it never reloads them.
+    let mut watched = disk.found();
+    watched.retain(|file| Path::new(file) != path && (is_own(Path::new(file)) || !is_script_or_page(Path::new(file))));
+    serde_json::to_string(&Bundled { source: text.unwrap_or_default(), messages, watched })
+        .expect("every key is a string")
+}
+
+fn is_script_or_page(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    may_hold_shaders(path) && !glsl_extensions().any(|glsl| extension.eq_ignore_ascii_case(glsl))
+}
+
+impl Message {
+    fn of_finding(finding: &Finding, name_of: &dyn Fn(&Path) -> String) -> Message {
+        let Finding { severity, code, message, place, .. } = finding;
+        Message {
+            is_error: *severity == Severity::Error,
+            summary: format!("{message} [{}]", code.id()),
+            drawing: finding.render(name_of, Style::Plain),
+            file: place.file.path().to_string_lossy().into_owned(),
+            line: place.line,
+            column: column_of(place),
+        }
+    }
+
+    fn of_problem(problem: &Problem, name_of: &dyn Fn(&Path) -> String) -> Message {
+        Message {
+            is_error: true,
+            summary: problem.message.clone(),
+            drawing: problem.render(name_of, Style::Plain),
+            file: problem.path.to_string_lossy().into_owned(),
+            line: problem.place.as_ref().map_or(1, |place| place.line),
+            column: problem.place.as_ref().map_or(0, column_of),
+        }
+    }
+}
+
+/// Bundlers count UTF-16 code units, from 0.
+fn column_of(place: &Place) -> usize {
+    let before = place.file.text()[..place.bytes.start].chars().rev().take(place.column - 1);
+    before.map(char::len_utf16).sum()
+}

@@ -1,0 +1,109 @@
+// `chamfer/plugin`: importing a shader file in Vite or Rollup checks it, and gives its text with its includes put in.
+
+import { readFileSync } from "node:fs";
+import { extname, isAbsolute, sep } from "node:path";
+import { Disk } from "./disk.js";
+import { bundle, initSync } from "./generated/plugin.js";
+import { GLSL_EXTENSIONS } from "./generated/words.js";
+
+initSync({ module: readFileSync(new URL("./generated/plugin_bg.wasm", import.meta.url)) });
+
+/** Everything about the shaders themselves is set in `chamfer.toml`. */
+export interface PluginOptions {
+  /** The paths that are shaders. By default, those with an extension that `chamfer check` knows. */
+  files?: RegExp;
+  /** Whether a warning fails the build too. */
+  denyWarnings?: boolean;
+}
+
+/** A message as Vite and Rollup take it. Lines count from 1, and columns from 0. */
+interface Log {
+  message: string;
+  id: string;
+  loc: { file: string; line: number; column: number };
+  frame: string;
+}
+
+/** The part of Vite's and Rollup's interface that it needs, so that its types need neither installed. */
+export interface Plugin {
+  name: string;
+  enforce: "pre";
+  load(
+    this: { addWatchFile(path: string): void; warn(log: Log): void; error(log: Log): never },
+    id: string,
+  ): { code: string; map: { mappings: "" }; moduleType: "js" } | null;
+  hotUpdate(context: { server: { ws: { send(payload: { type: "full-reload" }): void } } }): void;
+}
+
+/** What `bundle` gives. */
+interface Bundled {
+  source: string;
+  messages: Message[];
+  /** The other files that bear on it. */
+  watched: string[];
+}
+
+/** One finding or problem. */
+interface Message {
+  is_error: boolean;
+  /** In one line. */
+  summary: string;
+  /** As a terminal shows it, with the lines that it points at. */
+  drawing: string;
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** Makes the plug-in, for Vite and for Rollup. */
+export default function chamfer({ files, denyWarnings = false, ...others }: PluginOptions = {}): Plugin {
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) {
+    throw new TypeError(`unknown option \`${unknown}\`; settings for shaders belong in chamfer.toml`);
+  }
+  const isShader = (id: string) =>
+    files ? id.search(files) >= 0 : GLSL_EXTENSIONS.includes(extname(id).slice(1).toLowerCase());
+  const failed = new Set<string>();
+
+  return {
+    name: "chamfer",
+    enforce: "pre",
+
+    load(id) {
+      // A virtual module, or an import with `?raw` or `?url`, is another plug-in's.
+      if (!isAbsolute(id) || id.includes("?") || !isShader(id)) {
+        return null;
+      }
+      const result = bundle(slashed(id), slashed(process.cwd()), new Disk());
+      const { source, messages, watched } = JSON.parse(result) as Bundled;
+      watched.forEach((path) => this.addWatchFile(path));
+
+      const fails = (message: Message) => message.is_error || denyWarnings;
+      messages.filter((message) => !fails(message)).forEach((message) => this.warn(log(message, [message])));
+      const errors = messages.filter(fails);
+      if (errors[0]) {
+        failed.add(id);
+        this.error(log(errors[0], errors));
+      }
+      failed.delete(id);
+      return { code: `export default ${JSON.stringify(source)};\n`, map: { mappings: "" }, moduleType: "js" };
+    },
+
+    // Vite forgets the watched files of a module that failed, and the mend may be in any file, even a new one.
+    hotUpdate({ server }) {
+      if (failed.size > 0) {
+        failed.clear();
+        server.ws.send({ type: "full-reload" });
+      }
+    },
+  };
+}
+
+/** A bundler stops at one error, so its frame shows them all. */
+function log({ summary, file, line, column }: Message, drawn: Message[]): Log {
+  return { message: summary, id: file, loc: { file, line, column }, frame: drawn.map((it) => it.drawing).join("") };
+}
+
+function slashed(path: string): string {
+  return path.replaceAll(sep, "/");
+}

@@ -1,0 +1,217 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { check, Compiler, link, lint, OUTPUTS, reflect, translate } from "chamfer";
+import * as small from "chamfer/small";
+import { fragment, vertex } from "./support.js";
+
+const VERTEX = vertex("attribute vec4 at; varying vec2 uv; void main() { uv = at.xy; gl_Position = at; }", "a.vert");
+const FRAGMENT = fragment(
+  "precision mediump float; varying vec2 uv; uniform vec2 tint; void main() { gl_FragColor = vec4(uv, tint); }",
+  "a.frag",
+);
+
+test("the small module is at most 300 kB gzipped", () => {
+  const { length } = gzipSync(readFileSync(new URL("../dist/generated/small_bg.wasm", import.meta.url)));
+  assert.ok(length <= 300_000, `it is ${length} bytes`);
+});
+
+test("the small module reports as the full one does, and says what it lacks", () => {
+  const [shader, options] = [vertex('#include "x"\nvoid main() {}'), { include: () => "/* é */ flaot x;" }];
+  assert.deepEqual(new small.Compiler(options).check(shader), check(shader, options));
+  for (const options of [{ output: "spirv" }, { rules: { uninitialized: "allow" } }]) {
+    assert.throws(() => small.check(VERTEX, options), { name: "TypeError", message: /import from "chamfer"/ });
+  }
+});
+
+test("a mistake has a code, a place, help and a fix", () => {
+  assert.deepEqual(check(VERTEX), { ok: true, log: "", diagnostics: [] });
+  const { ok, log, diagnostics } = check(vertex("void main() {\n  gl_PointSize = 1;\n}", "dot.vert"));
+  assert.equal(ok, false);
+  assert.match(log, /^ERROR: 0:2: '1' : /);
+  const place = { stage: "vertex", file: "dot.vert", line: 2, column: 18, start: 31, end: 32 };
+  const [{ code, severity, location, fix }] = diagnostics;
+  assert.match(code, /^E\d{4}$/);
+  assert.deepEqual([severity, location, fix.certain], ["error", place, true]);
+  assert.equal(fix.replacement, "1.0");
+});
+
+test("positions count as JavaScript's strings do", () => {
+  for (const lineEnd of ["\n", "\r\n", "\r"]) {
+    const line = "/* é日本😀\ud800 */ void main() { missing; }";
+    const source = `// 😀${lineEnd}${line}`;
+    const { location } = check(vertex(source)).diagnostics[0];
+    assert.equal(source.slice(location.start, location.end), "missing");
+    assert.deepEqual([location.line, location.column], [2, line.indexOf("missing") + 1]);
+  }
+});
+
+test("the spec follows each shader's version unless it is given", () => {
+  const compiler = new Compiler();
+  const derivatives = fragment("#extension GL_OES_standard_derivatives : require\nvoid main() {}");
+  const compute = { stage: "compute", source: "#version 310 es\nlayout(local_size_x = 1) in; void main() {}" };
+  assert.ok([compute, derivatives, compute].every((shader) => compiler.check(shader).ok));
+  compiler.configure({ spec: "webgl2" });
+  assert.ok([compute, derivatives].every((shader) => !compiler.check(shader).ok));
+});
+
+test("the baseline, extensions and resources describe the context", () => {
+  const shader = fragment("#extension GL_EXT_draw_buffers : require\nvoid main() { gl_FragData[3] = vec4(0); }");
+  const offered = { baseline: "minimum", extensions: ["GL_EXT_draw_buffers"] };
+  const contexts = [{}, { extensions: [] }, { baseline: "minimum" }, offered];
+  contexts.push({ ...offered, resources: { MaxDrawBuffers: 4 } });
+  assert.deepEqual(
+    contexts.map((options) => check(shader, options).ok),
+    [true, false, false, false, true],
+  );
+});
+
+test("a shader is translated to each output, with the options", () => {
+  assert.match(translate(VERTEX).code, /attribute highp vec4 _uat;/);
+  assert.match(translate(VERTEX, { output: "glsl330", keep_names: true }).code, /^#version 330.*in vec4 at;/s);
+  for (const output of OUTPUTS.filter((output) => output !== "spirv")) {
+    assert.equal(translate(VERTEX, { output }).code, small.translate(VERTEX, { output }).code);
+  }
+  const { spirv, code } = translate(VERTEX, { output: "spirv" });
+  assert.ok(spirv instanceof Uint32Array);
+  assert.deepEqual([spirv[0], code], [0x07230203, undefined]);
+});
+
+test("there is no code for a shader that is wrong, or that the output cannot hold", () => {
+  const compute = { stage: "compute", source: "#version 310 es\nlayout(local_size_x = 1) in; void main() {}" };
+  for (const result of [translate(vertex("void main() { x; }")), translate(compute, { output: "glsl130" })]) {
+    assert.deepEqual([result.ok, result.diagnostics.length, "code" in result], [false, 1, false]);
+  }
+});
+
+test("a program is linked and translated in the caller's order", () => {
+  const program = translate([FRAGMENT, VERTEX], { output: "essl300" });
+  assert.ok(program.ok);
+  assert.match(program.shaders[0].code, /in mediump vec2 _uuv;/);
+  assert.match(program.shaders[1].code, /out highp vec2 _uuv;/);
+  assert.deepEqual(
+    [...program.attributes, ...program.uniforms].map(({ name, type }) => [name, type]),
+    [
+      ["at", 0x8b52],
+      ["tint", 0x8b50],
+    ],
+  );
+  assert.deepEqual(program.varyings[0].packing.placements, [{ name: "uv", rows: 1, columns: 2, position: [0, 0] }]);
+});
+
+test("a link error points into both stages, and a compile error is said once", () => {
+  const other = fragment("varying lowp vec4 uv; void main() { gl_FragColor = uv; }", "b.frag");
+  const { ok, shaders, diagnostics } = link([VERTEX, other]);
+  assert.deepEqual([ok, shaders[0].ok, shaders[1].ok], [false, true, true]);
+  const [{ location, labels }] = diagnostics;
+  assert.deepEqual([location.file, labels[0].location.file].sort(), ["a.vert", "b.frag"]);
+  assert.equal(link([VERTEX, fragment("void main() { x; }")]).diagnostics.length, 1);
+  assert.ok([[], [VERTEX], [VERTEX, VERTEX, FRAGMENT]].every((shaders) => !translate(shaders).ok));
+});
+
+test("reflection gives block layouts, and refuses what is too large to list", () => {
+  const { reflection } = reflect(vertex("#version 300 es\nuniform B { float a; mat3 b; }; void main() {}"));
+  const [{ size, fields }] = reflection.uniform_blocks;
+  assert.deepEqual([size, fields[1].offset, fields[1].matrix_stride], [64, 16, 16]);
+
+  const nested = Array.from({ length: 20 }, (_, level) => `struct S${level + 1} { S${level} a, b; };`);
+  const huge = vertex(`struct S0 { float x; }; ${nested.join("")} uniform S20 all; void main() {}`);
+  assert.throws(() => reflect(huge, { spec: "gles2" }), /reflected_variables/);
+  assert.ok(check(VERTEX).ok);
+});
+
+test("includes come through the callback, and mistakes stand in their own file", () => {
+  const calls = [];
+  const files = { outer: { name: "lib/outer", source: "#include <inner>" }, inner: "\nconst float X = 1;" };
+  const include = (...call) => (calls.push(call), files[call[0]]);
+  const shader = vertex('#include "outer"\nvoid main() {}', "main");
+  const { file, line } = check(shader, { include }).diagnostics[0].location;
+  assert.deepEqual([file, line], ["inner", 2]);
+  assert.deepEqual(calls, [
+    ["outer", "main", false],
+    ["inner", "lib/outer", true],
+  ]);
+  assert.match(check(shader).log, /no directive `#include`/);
+});
+
+test("a callback that fails gives a diagnostic, and leaves the compiler whole", () => {
+  const compiler = new Compiler();
+  const callbacks = [
+    [() => undefined, /no such file/],
+    [() => assert.fail("the disk is gone"), /the disk is gone/],
+    [async () => "", /at once/],
+    [() => compiler.check(VERTEX), /inside its own/],
+    [() => compiler.free(), /inside its own/],
+  ];
+  for (const [include, reason] of callbacks) {
+    compiler.configure({ include });
+    assert.match(compiler.check(vertex('#include "x"\nvoid main() {}')).log, reason);
+    assert.ok(compiler.check(VERTEX).ok);
+  }
+  assert.ok(check(vertex('#include "x"'), { include: () => check(VERTEX).ok && VERTEX.source }).ok);
+});
+
+test("a wrong call is a TypeError that names the cause", () => {
+  const wrongOptions = [
+    [{ keepNames: true }, /unknown option `keepNames`/],
+    [{ keep_names: "yes" }, /`keep_names` takes `true` or `false`/],
+    [{ keep_names: 1 }, /`keep_names` takes `true` or `false`/],
+    [{ spec: "webgl3" }, /unknown spec `webgl3`/],
+    [{ spec: true }, /`spec` takes a string/],
+    [{ fragment_sync: "x" }, /unknown fragment_sync `x`/],
+    [{ extensions: ["GL_nothing"] }, /unknown extension `GL_nothing`/],
+    [{ resources: { MaxNothing: 1 } }, /unknown resource `MaxNothing`/],
+    [{ resources: { MaxDrawBuffers: 2 ** 32 } }, /32-bit integer/],
+    [{ include: {} }, /takes a function/],
+    ["webgl", /must be an object/],
+  ];
+  for (const [options, message] of wrongOptions) {
+    assert.throws(() => check(VERTEX, options), { name: "TypeError", message });
+  }
+  for (const shader of ["void main() {}", null, vertex(Buffer.from("")), { stage: "pixel", source: "" }]) {
+    assert.throws(() => check(shader), { name: "TypeError", message: /stage/ });
+  }
+  assert.throws(() => link(VERTEX), TypeError);
+});
+
+test("a freed compiler says so", () => {
+  const compiler = new Compiler();
+  compiler.free();
+  compiler.free();
+  assert.throws(() => compiler.check(VERTEX), /has been freed/);
+});
+
+test("the linter follows the rules' levels, and leaves the verdict alone", () => {
+  const shader = vertex("void main() { float size; gl_Position = vec4(size); }");
+  const found = (rules) => lint(shader, { rules }).map(({ code, severity }) => `${severity} ${code}`);
+  assert.deepEqual(found({}), ["warning uninitialized"]);
+  assert.deepEqual(found({ uninitialized: "deny" }), ["error uninitialized"]);
+  assert.deepEqual(found({ uninitialized: "allow" }), []);
+  assert.throws(() => found({ nothing: "deny" }), /unknown rule `nothing`/);
+  assert.ok(check(shader, { rules: { uninitialized: "deny" } }).ok);
+  assert.ok(lint([shader, FRAGMENT]).some(({ severity }) => severity === "error"));
+});
+
+test("no nesting overflows the stack", () => {
+  const nestings = [
+    (depth) => `void main() { float x; x = ${"sin(".repeat(depth)}x${")".repeat(depth)}; }`,
+    (depth) => `void main() { bool x; ${"if (x) ".repeat(depth)} x = !x; }`,
+    (depth) => `void main() { float x; x = x${" + x".repeat(depth)}; }`,
+    (depth) => `#define F(x) x\nvoid main() { ${"F(".repeat(depth)}0${")".repeat(depth)}; }`,
+  ];
+  for (const nesting of nestings) {
+    const verdicts = [100, 250, 590, 100_000].map((depth) => {
+      const [shader, options] = [vertex(nesting(depth)), { limit_expression_complexity: false }];
+      lint(shader, options);
+      translate(shader, { ...options, output: "spirv" });
+      return small.translate(shader, options).ok;
+    });
+    assert.deepEqual([verdicts[0], verdicts.at(-1)], [true, false]);
+  }
+});
+
+test("CommonJS can require it", () => {
+  assert.equal(createRequire(import.meta.url)("chamfer").check, check);
+});
