@@ -17,11 +17,13 @@ pub struct Surroundings<'a> {
     nesting: usize,
     may_break: bool,
     may_continue: bool,
+    /// Whether a `break` would leave a `switch`.
+    is_in_switch: bool,
 }
 
 impl<'a> Surroundings<'a> {
     pub fn of_function(result: Option<&'a Type>) -> Surroundings<'a> {
-        Surroundings { result, nesting: 0, may_break: false, may_continue: false }
+        Surroundings { result, nesting: 0, may_break: false, may_continue: false, is_in_switch: false }
     }
 }
 
@@ -33,8 +35,14 @@ impl Generator {
         let inside = Surroundings { nesting: around.nesting + 1, ..around };
         match self.random.u32(..20) {
             0..2 if may_nest => self.branch(inside),
-            2..5 if may_nest => self.repeat(Surroundings { may_break: true, may_continue: true, ..inside }),
-            5..7 if may_nest => self.switch(Surroundings { may_break: true, ..inside }),
+            2..5 if may_nest => {
+                self.repeat(Surroundings { may_break: true, may_continue: true, is_in_switch: false, ..inside })
+            }
+            5..7 if may_nest => {
+                // Mesa takes a `continue` inside two switches for a restart of the outer one.
+                let may_continue = around.may_continue && !around.is_in_switch;
+                self.switch(Surroundings { may_break: true, may_continue, is_in_switch: true, ..inside });
+            }
             7..10 => self.declaration(),
             10..14 if around.nesting > 0 || self.one_in(3) => self.conditional_jump(around),
             14..16 => self.update_floats(),
