@@ -1,0 +1,67 @@
+//! chamfer beside its peers, and each of its features alone. `docs/performance.md` has the method.
+//!
+//! `cargo bench --bench speed -- [PART…] [--cases FILE] [--chart FILE]`
+
+mod cases;
+mod chart;
+mod features;
+mod peers;
+mod process;
+mod scaling;
+mod startup;
+
+use clap::{Parser, ValueEnum};
+use std::path::PathBuf;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Parser)]
+struct Arguments {
+    /// What to measure. By default, all that needs no peer.
+    parts: Vec<Part>,
+    /// A file of cases, one JSON request a line, perhaps gzipped. By default, the shaders in `examples/`.
+    #[arg(long)]
+    cases: Option<PathBuf>,
+    /// Draws the races as an SVG file.
+    #[arg(long)]
+    chart: Option<PathBuf>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Part {
+    /// Each stage and feature through the Rust API: time and allocations.
+    Features,
+    /// Each feature on generated shaders of two sizes: time and memory.
+    Scaling,
+    /// `chamfer batch` beside ANGLE, glslang and naga.
+    Races,
+    /// Peak memory on very large shaders, beside ANGLE.
+    Memory,
+    /// A new handle beside ANGLE's, and the command line beside `glslangValidator`.
+    Startup,
+    #[value(hide = true)]
+    FirstCompile,
+}
+
+fn main() -> Result {
+    let arguments = Arguments::parse();
+    let cases = || cases::load(arguments.cases.as_deref());
+    let parts = if arguments.parts.is_empty() { &[Part::Features, Part::Scaling][..] } else { &arguments.parts };
+    for part in parts {
+        match part {
+            Part::Features => features::print_table(&cases()?),
+            Part::Scaling => scaling::print_table(),
+            Part::Races => {
+                let ratios = peers::print_races(&cases()?)?;
+                arguments.chart.as_ref().map_or(Ok(()), |path| std::fs::write(path, chart::bars(&ratios)))?;
+            }
+            Part::Memory => peers::print_memory()?,
+            Part::Startup => startup::print_table(&cases()?)?,
+            Part::FirstCompile => startup::print_first_compile(),
+        }
+    }
+    Ok(())
+}

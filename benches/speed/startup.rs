@@ -1,0 +1,67 @@
+//! The waits that a user feels: a first compile, and the command line from start to exit.
+
+use crate::Result;
+use crate::cases::{Case, distinct_shaders};
+use crate::peers::peer;
+use crate::process::{CHAMFER, in_turn, measure};
+use chamfer::{Compiler, Spec, Stage};
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Instant;
+
+/// `benches/peers` compiles the same file.
+const SMALL_SHADER: &str = include_str!("../small.frag");
+
+/// Runs in a process of its own, so that nothing is warm.
+pub fn print_first_compile() {
+    let start = Instant::now();
+    let mut compiler = Compiler::new(Spec::WebGl2);
+    let shader = compiler.check(Stage::Fragment, black_box(SMALL_SHADER));
+    black_box(compiler.translate(&shader).expect("the small shader is valid"));
+    println!("{}", start.elapsed().as_secs_f64());
+}
+
+fn reported_seconds(command: &mut Command) -> Result<f64> {
+    Ok(String::from_utf8(command.output()?.stdout)?.trim().parse()?)
+}
+
+fn race_command_lines(rounds: usize, files: &[PathBuf]) -> Result<[f64; 2]> {
+    let ours = || Ok(measure(Command::new(CHAMFER).arg("check").args(files))?.wall_seconds);
+    in_turn(rounds, ours, || Ok(measure(Command::new("glslangValidator").args(files))?.wall_seconds))
+}
+
+pub fn print_table(cases: &[Case]) -> Result {
+    println!("\n| Job | Peer | chamfer, ms | Peer, ms | Ratio |\n| --- | --- | ---: | ---: | ---: |");
+    let print = |job: &str, peer: &str, [own, other]: [f64; 2]| {
+        println!("| {job} | {peer} | {:.2} | {:.2} | {:.1}x |", own * 1e3, other * 1e3, other / own);
+    };
+    let ours = || reported_seconds(Command::new(std::env::current_exe()?).arg("first-compile"));
+    let first = in_turn(101, ours, || reported_seconds(&mut peer("first-compile")?))?;
+    print("A new handle and its first compile", "ANGLE", first);
+
+    let folder = tempfile::tempdir()?;
+    let write = |name: String, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).map(|()| path)
+    };
+    let small = write("small.frag".to_owned(), SMALL_SHADER)?;
+    print("`chamfer check` on one small file", "glslangValidator", race_command_lines(51, &[small])?);
+
+    let shaders = distinct_shaders(cases).into_iter().enumerate();
+    let files = shaders.map(|(number, (_, stage, text))| write(format!("{number}.{}", suffix(stage)), text));
+    let files = files.collect::<std::io::Result<Vec<_>>>()?;
+    print(&format!("`chamfer check` on {} files", files.len()), "glslangValidator", race_command_lines(5, &files)?);
+    Ok(())
+}
+
+fn suffix(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Vertex => "vert",
+        Stage::TessControl => "tesc",
+        Stage::TessEvaluation => "tese",
+        Stage::Geometry => "geom",
+        Stage::Fragment => "frag",
+        Stage::Compute => "comp",
+    }
+}
