@@ -5,6 +5,7 @@
 mod cases;
 mod chart;
 mod features;
+mod keystroke;
 mod peers;
 mod process;
 mod scaling;
@@ -36,6 +37,8 @@ enum Part {
     Features,
     /// Each feature on generated shaders of two sizes: time and memory.
     Scaling,
+    /// From a keystroke to its diagnostics, through the language server.
+    Keystroke,
     /// `chamfer batch` beside ANGLE, glslang and naga.
     Races,
     /// Peak memory on very large shaders, beside ANGLE.
@@ -46,14 +49,17 @@ enum Part {
     FirstCompile,
 }
 
+const WITHOUT_PEERS: &[Part] = &[Part::Features, Part::Scaling, Part::Keystroke];
+
 fn main() -> Result {
     let arguments = Arguments::parse();
     let cases = || cases::load(arguments.cases.as_deref());
-    let parts = if arguments.parts.is_empty() { &[Part::Features, Part::Scaling][..] } else { &arguments.parts };
+    let parts = if arguments.parts.is_empty() { WITHOUT_PEERS } else { &arguments.parts };
     for part in parts {
         match part {
             Part::Features => features::print_table(&cases()?),
             Part::Scaling => scaling::print_table(),
+            Part::Keystroke => keystroke::print_table(&cases()?)?,
             Part::Races => {
                 let ratios = peers::print_races(&cases()?)?;
                 arguments.chart.as_ref().map_or(Ok(()), |path| std::fs::write(path, chart::bars(&ratios)))?;

@@ -51,7 +51,8 @@ impl Parser {
         let end = source.tokens.len() as u32 - 1;
         let mut repairs = Repairs::default();
         let mut budget = REPARSE_BUDGET;
-        while !directives.is_cut_short {
+        let mut goes_on = !directives.is_cut_short;
+        while goes_on {
             let terminals = Feed::new(source, directives, repairs.all(), builder.parsed_up_to);
             let (position, expected) = match grammar::UnitParser::new().parse(builder, source, terminals) {
                 Ok(()) => return,
@@ -63,9 +64,7 @@ impl Parser {
             let error = explain::SyntaxError { source, directives, position, expected };
             let is_repaired = repairs.add(&error, builder.parsed_up_to, diagnostics);
             budget = budget.saturating_sub(position - builder.parsed_up_to);
-            if !is_repaired || budget == 0 || diagnostics.is_full() {
-                break;
-            }
+            goes_on = is_repaired && budget > 0 && !diagnostics.is_full();
         }
         let rest = builder.declaration(DeclarationKind::Broken, Span::new(builder.parsed_up_to, end));
         builder.tree.unit.push(rest);

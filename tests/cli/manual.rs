@@ -1,6 +1,6 @@
-//! The examples of `docs/command-line.md` and `docs/configuration.md`.
+//! The examples of the README, and of the pages on the command line, its configuration and `batch`.
 
-use crate::support::{Folder, VERTEX, repository_path};
+use crate::support::{Folder, Run, VERTEX, repository_path};
 
 fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(repository_path(page)).unwrap().replace("\r\n", "\n");
@@ -32,5 +32,21 @@ fn each_command_prints_what_the_page_shows() {
 fn each_configuration_is_taken() {
     for settings in blocks("docs/configuration.md", "toml") {
         Folder::with(&[("chamfer.toml", &settings), ("a.vert", VERTEX)]).run("check").success();
+    }
+}
+
+#[test]
+fn the_readme_shows_a_real_diagnostic() {
+    let folder = Folder::with(&[]);
+    copy("examples", &folder);
+    let run = folder.run("check examples/broken/glow.frag");
+    assert!(run.out.contains(&blocks("README.md", "text")[0]), "{run:?}");
+}
+
+#[test]
+fn each_request_gets_the_reply_below_it() {
+    for example in blocks("docs/batch.md", "json") {
+        let (request, reply) = example.split_once('\n').unwrap();
+        assert_eq!(Run::of(&mut Folder::with(&[]).command("batch"), request).out, reply);
     }
 }

@@ -8,6 +8,7 @@ mod editor;
 mod extensions;
 mod folding;
 mod fuzz_findings;
+mod handle;
 mod includes;
 mod limits;
 mod link;

@@ -61,8 +61,8 @@ pub(crate) fn target_named(name: &str) -> Option<Target> {
 pub enum BinaryError {
     /// It does not start as a shader binary does.
     NotABinary,
-    /// Another version of chamfer wrote it, so its code may lack that version's fixes. Compile the source again.
-    OtherVersion,
+    /// Its format is none that this version of chamfer knows, so a later one wrote it.
+    UnknownFormat,
     /// It is cut short or changed.
     Damaged,
 }
@@ -71,7 +71,7 @@ impl fmt::Display for BinaryError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             BinaryError::NotABinary => "not a chamfer shader binary",
-            BinaryError::OtherVersion => "the shader binary is from another version of chamfer",
+            BinaryError::UnknownFormat => "the shader binary has the format of a later chamfer",
             BinaryError::Damaged => "the shader binary is damaged",
         })
     }
@@ -92,13 +92,18 @@ impl ShaderBinary {
         let (&version, rest) = rest.split_first_chunk().ok_or(BinaryError::Damaged)?;
         let (&checksum, payload) = rest.split_first_chunk().ok_or(BinaryError::Damaged)?;
         if u32::from_le_bytes(version) != FORMAT_VERSION {
-            return Err(BinaryError::OtherVersion);
+            return Err(BinaryError::UnknownFormat);
         }
         if u32::from_le_bytes(checksum) != crc32fast::hash(payload) {
             return Err(BinaryError::Damaged);
         }
-        let binary: ShaderBinary = serde_json::from_slice(payload).map_err(|_| BinaryError::Damaged)?;
-        if binary.compiler_version == COMPILER_VERSION { Ok(binary) } else { Err(BinaryError::OtherVersion) }
+        serde_json::from_slice(payload).map_err(|_| BinaryError::Damaged)
+    }
+
+    /// Whether this version of chamfer wrote it. If not, its code may lack later fixes, and a cache should compile its
+    /// `sources` again.
+    pub fn is_current(&self) -> bool {
+        self.compiler_version == COMPILER_VERSION
     }
 
     /// The settings that it was compiled with, but for the name hash. It is `None` if they hold an unknown name.
@@ -117,8 +122,8 @@ impl ShaderBinary {
         for (name, &value) in &self.options {
             Options::named(name)?.set(&mut config.options, value);
         }
-        for choice in Options::CHOICES {
-            choice.set(&mut config.options, self.choices.get(choice.name)?).then_some(())?;
+        for (name, word) in &self.choices {
+            Options::choice_named(name)?.set(&mut config.options, word).then_some(())?;
         }
         Some(config)
     }

@@ -34,6 +34,7 @@ fn its_source_and_settings_give_its_results_again() {
     for target in [c"essl", c"glsl330", c"vulkan1.1"] {
         let binary = ShaderBinary::read(&blob(target)).unwrap();
         assert_eq!(binary.sources, STRINGS.map(|string| string.to_str().unwrap()));
+        assert!(binary.is_current());
         assert_eq!(binary.reflection["uniforms"][0]["name"], "at");
         let config = binary.config().unwrap();
         assert_eq!((config.resources[Resource::MaxDrawBuffers], config.limits.tokens, config.vulkan.set), (3, 999, 2));
@@ -53,7 +54,7 @@ fn a_changed_byte_anywhere_is_refused() {
         blob[position] ^= 0x10;
         let expected = match position {
             0..8 => BinaryError::NotABinary,
-            8..12 => BinaryError::OtherVersion,
+            8..12 => BinaryError::UnknownFormat,
             _ => BinaryError::Damaged,
         };
         assert_eq!(ShaderBinary::read(&blob), Err(expected), "at {position}");
@@ -69,4 +70,19 @@ fn a_blob_of_another_length_is_refused() {
     }
     let longer = ShaderBinary::read(&[blob.as_slice(), b" "].concat());
     assert_eq!(longer.unwrap_err().to_string(), "the shader binary is damaged");
+}
+
+/// What users have stored must open in every later release, so this text never changes.
+#[test]
+fn format_1_opens_whichever_version_wrote_it() {
+    let payload = br#"{"compiler_version": "0.0.0", "stage": "vertex", "sources": ["void main() {}"], "spec": "webgl",
+        "target": "essl", "resources": {"MaxDrawBuffers": 3}, "limits": {"tokens": 999}, "vulkan": {"set": 2},
+        "extensions": ["GL_EXT_frag_depth"], "options": {"keep_names": true}, "choices": {}, "has_name_hash": false,
+        "log": "", "code": "void main() {\n}\n", "spirv": [], "reflection": {}}"#;
+    let blob = [b"CHAMFER\0\x01\0\0\0".as_slice(), &crc32fast::hash(payload).to_le_bytes(), payload].concat();
+    let binary = ShaderBinary::read(&blob).unwrap();
+    assert_eq!((binary.code.as_str(), binary.is_current()), ("void main() {\n}\n", false));
+    let config = binary.config().unwrap();
+    assert_eq!((config.resources[Resource::MaxDrawBuffers], config.limits.tokens, config.vulkan.set), (3, 999, 2));
+    assert!(config.options.keep_names);
 }

@@ -1,60 +1,17 @@
-//! From a keystroke to its diagnostics, through `chamfer lsp` and its pipes. `docs/editors.md` has the method.
-//!
-//! `cargo bench --bench keystroke -- [--cases FILE] [--server FILE]`
+//! From a keystroke to its diagnostics, through `chamfer lsp` and its pipes.
 
-use clap::Parser;
+use crate::Result;
+use crate::cases::Case;
+use crate::process::CHAMFER;
+use chamfer::Stage;
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
-use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
-
 const TYPED: &str = " float typed = abs(1.0);";
 const ROUNDS: usize = 10;
-
-#[derive(Parser)]
-struct Arguments {
-    /// Cases, one JSON request a line, or `-` for standard input. By default, a program in `examples/`.
-    #[arg(long)]
-    cases: Option<PathBuf>,
-    /// The binary to time.
-    #[arg(long, default_value = env!("CARGO_BIN_EXE_chamfer"))]
-    server: PathBuf,
-    /// Cargo passes this.
-    #[arg(long, hide = true)]
-    bench: bool,
-}
-
-#[derive(serde::Deserialize)]
-struct Case {
-    shaders: Vec<Shader>,
-}
-
-#[derive(serde::Deserialize)]
-struct Shader {
-    stage: String,
-    source: String,
-}
-
-/// The stages of the program that has the largest shader, which comes last.
-fn largest_program(cases: Option<&Path>) -> Result<Vec<Shader>> {
-    let text = match cases {
-        Some(path) if path == Path::new("-") => io::read_to_string(io::stdin())?,
-        Some(path) => std::fs::read_to_string(path)?,
-        None => json!({ "shaders": [
-            { "stage": "vertex", "source": include_str!("../examples/sprite.vert") },
-            { "stage": "fragment", "source": include_str!("../examples/sprite.frag") },
-        ] })
-        .to_string(),
-    };
-    let mut cases = text.lines().map(serde_json::from_str).collect::<serde_json::Result<Vec<Case>>>()?;
-    cases.iter_mut().for_each(|case| case.shaders.sort_by_key(|shader| shader.source.len()));
-    let largest = cases.into_iter().max_by_key(|case| case.shaders.last().map(|shader| shader.source.len()));
-    Ok(largest.ok_or("there is no case")?.shaders)
-}
 
 struct Editor {
     input: ChildStdin,
@@ -99,22 +56,23 @@ fn start_of_main(source: &str) -> Option<(usize, usize)> {
     Some((before.matches('\n').count(), before.rsplit('\n').next()?.len()))
 }
 
-fn main() -> Result {
-    let arguments = Arguments::parse();
-    let (shaders, folder) = (largest_program(arguments.cases.as_deref())?, tempfile::tempdir()?);
-    let path_of = |shader: &Shader| folder.path().join(format!("{}.glsl", shader.stage));
-    shaders.iter().try_for_each(|shader| std::fs::write(path_of(shader), &shader.source))?;
-    let shader = shaders.last().ok_or("there is no shader")?;
-    let uri = url::Url::from_file_path(path_of(shader)).map_err(|()| "the folder has no URI")?.to_string();
-    let (line, column) = start_of_main(&shader.source).ok_or("the shader has no `main`")?;
+/// Types into the largest shader, while the other stages of its program lie on disk.
+pub fn print_table(cases: &[Case]) -> Result {
+    let all = cases.iter().flat_map(|case| case.shaders.iter().map(move |(stage, source)| (case, *stage, source)));
+    let (case, stage, source) = all.max_by_key(|(.., source)| source.len()).ok_or("there is no shader")?;
+    let folder = tempfile::tempdir()?;
+    let path_of = |stage: Stage| folder.path().join(format!("{stage}.glsl"));
+    case.shaders.iter().try_for_each(|(stage, source)| std::fs::write(path_of(*stage), source))?;
+    let uri = url::Url::from_file_path(path_of(stage)).map_err(|()| "the folder has no URI")?.to_string();
+    let (line, column) = start_of_main(source).ok_or("the shader has no `main`")?;
     let position = |typed: usize| json!({ "line": line, "character": column + typed });
 
-    let mut server = Command::new(&arguments.server).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let mut server = Command::new(CHAMFER).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (input, output) = server.stdin.take().zip(server.stdout.take()).ok_or("the server has no pipes")?;
     let mut editor = Editor { input, output: BufReader::new(output) };
     editor.request("initialize", json!({ "capabilities": { "general": { "positionEncodings": ["utf-8"] } } }))?;
     Message::from(Notification::new("initialized".to_owned(), json!({}))).write(&mut editor.input)?;
-    let document = json!({ "uri": uri, "languageId": "glsl", "version": 0, "text": shader.source });
+    let document = json!({ "uri": uri, "languageId": "glsl", "version": 0, "text": source });
     editor.edit("textDocument/didOpen", json!({ "textDocument": document }))?;
 
     let [mut valid, mut broken, mut hover, mut completion] = [const { Vec::new() }; 4];
@@ -137,7 +95,7 @@ fn main() -> Result {
     drop(editor);
     server.wait()?;
 
-    println!("A {} shader of {} bytes, in a program of {} stages\n", shader.stage, shader.source.len(), shaders.len());
+    println!("\nA {stage} shader of {} bytes, in a program of {} stages\n", source.len(), case.shaders.len());
     println!(
         "| Wait | Samples | Fastest, ms | Median, ms | 95th percentile, ms |\n| --- | ---: | ---: | ---: | ---: |"
     );

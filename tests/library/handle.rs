@@ -1,0 +1,59 @@
+//! A handle is reused, and moves between threads.
+
+use crate::support::repository_path;
+use chamfer::{Compiler, Spec, Stage, Target, VulkanVersion};
+
+const STAGES: [(&str, Stage); 6] = [
+    ("vert", Stage::Vertex),
+    ("tesc", Stage::TessControl),
+    ("tese", Stage::TessEvaluation),
+    ("geom", Stage::Geometry),
+    ("frag", Stage::Fragment),
+    ("comp", Stage::Compute),
+];
+
+/// Whole shaders of every stage, and each of them cut off in its middle.
+fn shaders() -> Vec<(Stage, String)> {
+    let mut shaders = Vec::new();
+    for entry in repository_path("tests/library/outputs/shaders").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let (_, stage) = STAGES.into_iter().find(|(suffix, _)| path.extension().unwrap() == *suffix).unwrap();
+        let text = std::fs::read_to_string(path).unwrap();
+        shaders.push((stage, text.chars().take(text.len() / 2).collect()));
+        shaders.push((stage, text));
+    }
+    shaders
+}
+
+fn results(compiler: &mut Compiler, (stage, source): &(Stage, String)) -> String {
+    let shader = compiler.check(*stage, source);
+    let mut all = shader.info_log();
+    for target in [Target::Essl, Target::Glsl, Target::Spirv(VulkanVersion::V1_0)] {
+        compiler.config_mut().target = target;
+        all += &format!("{:?}", compiler.translate(&shader));
+    }
+    compiler.recycle(shader);
+    all
+}
+
+#[test]
+fn a_used_handle_gives_what_a_new_one_does_in_any_order() {
+    let shaders = shaders();
+    let expected: Vec<String> = shaders.iter().map(|it| results(&mut Compiler::new(Spec::Gles32), it)).collect();
+    assert!(expected.iter().any(|text| text.contains("void main")));
+    let mut used = Compiler::new(Spec::Gles32);
+    for stride in [1, 3, 7, shaders.len() - 1] {
+        for position in (0..shaders.len()).map(|step| step * stride % shaders.len()) {
+            assert_eq!(results(&mut used, &shaders[position]), expected[position]);
+        }
+    }
+}
+
+#[test]
+fn a_shader_outlives_its_handle_and_its_thread() {
+    let mut compiler = Compiler::new(Spec::WebGl);
+    let check = move || compiler.check(Stage::Vertex, "void main() { gl_PointSize = 2.0; }");
+    let shader = std::thread::spawn(check).join().unwrap();
+    let translation = Compiler::new(Spec::WebGl).translate(&shader).unwrap();
+    assert!(translation.text().unwrap().contains("gl_PointSize = 2.0;"));
+}
