@@ -53,9 +53,11 @@ pub use shader::{Shader, render};
 pub use source::Location;
 pub use translation::{TranslateError, Translation};
 
-/// The examples in the manual's pages on translating.
+/// The examples in the manual.
 #[cfg(all(doctest, feature = "spirv"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/limits.md")]
 #[doc = include_str!("../docs/options.md")]
 #[doc = include_str!("../docs/outputs.md")]
 #[doc = include_str!("../docs/spirv.md")]
-struct TranslationPages;
+struct Manual;

@@ -142,8 +142,4 @@ impl BuiltinSet {
     pub fn iter(self) -> impl Iterator<Item = Builtin> {
         Builtin::ALL.iter().copied().filter(move |&builtin| self.contains(builtin))
     }
-
-    pub fn add_all(&mut self, other: &BuiltinSet) {
-        self.0.iter_mut().zip(other.0).for_each(|(word, more)| *word |= more);
-    }
 }

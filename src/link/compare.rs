@@ -144,7 +144,8 @@ impl Aspect {
             Aspect::Packing => layout.packing != other_layout.packing,
             Aspect::InstanceName => one.name().is_empty() != other.name().is_empty(),
             Aspect::BlockMatrixOrder => layout.matrix_order != other_layout.matrix_order,
-            // ESSL 3.20 §9.2.1 spares a member without a matrix, but the conformance suite does not if the order is its block's.
+            // ESSL 3.20 §9.2.1 spares a member without a matrix, but the conformance suite does not if the order is its
+            // block's.
             Aspect::MemberMatrixOrder => {
                 layout.matrix_order != other_layout.matrix_order
                     && (one.holds(Contents::MATRIX) || Aspect::BlockMatrixOrder.differs(root(one), root(other)))

@@ -7,14 +7,59 @@
 //! Depends on `ir`, `config`, `diagnostic`, `source` and `lang`.
 
 mod context;
-mod drivers;
-mod embedding;
 mod header;
 mod reach;
-mod safety;
 mod stage_layout;
 mod stand_in;
-mod text;
+
+/// Passes that keep a shader from reading or writing what is not its own.
+mod safety {
+    pub mod clamp;
+    pub mod globals;
+    pub mod locals;
+    pub mod outputs;
+    pub mod returns;
+    pub mod shared;
+    mod zero;
+}
+
+/// Passes that give a shader WebGL's features on a driver that lacks them. The embedder sets the uniforms that they add.
+mod embedding {
+    pub mod clipping;
+    pub mod draw_parameters;
+    pub mod inactive;
+    pub mod multiview;
+    mod plane_storage;
+    pub mod planes;
+    pub mod spirv;
+}
+
+/// Passes that keep a shader's meaning, and steer it around a bug of some driver. `Options` says which bug.
+mod drivers {
+    pub mod blocks;
+    pub mod constructors;
+    pub mod functions;
+    pub mod loops;
+    pub mod operators;
+    pub mod outputs;
+    pub mod row_major;
+    pub mod swizzles;
+}
+
+/// Passes that fit a module to a version of ESSL or desktop GLSL.
+mod text {
+    pub mod builtin_variables;
+    pub mod essl;
+    pub mod fragment_outputs;
+    pub mod glsl;
+    pub mod invariance;
+    mod needs;
+    pub mod opaque_sequences;
+    pub mod packing;
+    pub mod precision;
+    pub mod samplers;
+    pub mod webgl2;
+}
 
 pub use context::{Lowered, Lowering, Neighbours};
 pub use header::{Dialect, Directive, Header};
@@ -40,62 +85,72 @@ macro_rules! passes {
 
 passes! {
     // These change no code.
-    embedding::refuse_in_spirv: |config| !config.target.is_text(),
+    embedding::spirv::refuse_in_spirv: |config| !config.target.is_text(),
     stage_layout::assume_stage_layout: |config| !config.target.is_text(),
 
     // Next the passes that follow the checker's notes, before any node has moved.
-    text::keep_constant_precision: |config| config.target.is_essl(),
-    safety::clamp_indices: |config| config.options.clamp_indices,
+    text::precision::keep_constant_precision: |config| config.target.is_essl(),
+    safety::clamp::clamp_indices: |config| config.options.clamp_indices,
 
     // These reshape the shader's own code, and what they add is made safe with it.
-    text::unwrap_opaque_sequences: |config| config.target.is_text(),
-    text::fill_void_operands: |config| config.target.is_essl(),
-    text::drop_surplus_attributes: |config| config.target.is_essl(),
+    text::opaque_sequences::unwrap_opaque_sequences: |config| config.target.is_text(),
+    text::webgl2::fill_void_operands: |config| config.target.is_essl(),
+    text::webgl2::drop_surplus_attributes: |config| config.target.is_essl(),
 
     // What a pass puts at the start of `main` runs before what earlier passes put there. So globals are zero when their
     // initializers run, and outputs before those may write them. Zeroing would make every output active.
-    safety::defer_initializers: |_| true,
-    drivers::use_unused_blocks: |config| config.target.is_text() && config.options.use_unused_blocks,
-    embedding::remove_inactive_variables: |config| config.options.remove_inactive_variables,
-    safety::hoist_case_declarations: |config| config.options.init_locals,
-    safety::zero_locals: |config| config.options.init_locals,
-    safety::zero_shared: |config| config.options.init_shared,
-    safety::zero_outputs: |_| true,
-    safety::return_zero: |_| true,
+    safety::globals::defer_initializers: |_| true,
+    drivers::blocks::use_unused_blocks: |config| config.target.is_text() && config.options.use_unused_blocks,
+    embedding::inactive::remove_inactive_variables: |config| config.options.remove_inactive_variables,
+    safety::locals::hoist_case_declarations: |config| config.options.init_locals,
+    safety::locals::zero_locals: |config| config.options.init_locals,
+    safety::shared::zero_shared: |config| config.options.init_shared,
+    safety::outputs::zero_outputs: |_| true,
+    safety::returns::return_zero: |_| true,
 
     // These set up before the initializers run, and write each variable that they add.
-    embedding::emulate_draw_parameters: |config| config.target.is_text(),
-    embedding::instance_views: |config| config.target.is_text() && config.options.instanced_multiview,
-    embedding::lower_planes: |config| config.target.is_text(),
-    embedding::mask_clip_distances: |config| config.target.is_text() && config.options.emulate_clip_distance_state,
-    embedding::flip_clip_origin: |config| config.target.is_text() && config.options.emulate_clip_origin,
-    text::broadcast_frag_color: |config| config.target.is_text(),
+    embedding::draw_parameters::emulate_draw_parameters: |config| config.target.is_text(),
+    embedding::multiview::instance_views: |config| config.target.is_text() && config.options.instanced_multiview,
+    embedding::planes::lower_planes: |config| config.target.is_text(),
+    embedding::clipping::mask_clip_distances:
+        |config| config.target.is_text() && config.options.emulate_clip_distance_state,
+    embedding::clipping::flip_clip_origin: |config| config.target.is_text() && config.options.emulate_clip_origin,
+    text::fragment_outputs::broadcast_frag_color: |config| config.target.is_text(),
 
     // A work-around covers the code of the passes before it, so those that add code come first.
-    drivers::clamp_point_size: |config| config.options.clamp_point_size,
-    drivers::clamp_frag_depth: |config| config.options.clamp_frag_depth,
-    drivers::locate_fragment_output: |config| config.target.is_text() && config.options.explicit_fragment_locations,
-    drivers::rewrite_row_major: |config| config.target.is_text() && config.options.rewrite_row_major,
-    drivers::rewrite_texel_fetch_offset: |config| config.target.is_text() && config.options.rewrite_texel_fetch_offset,
-    drivers::pack_at_high_precision: |config| config.target.is_essl() && config.options.pack_at_high_precision,
-    drivers::emulate_functions: |config| config.target.is_text(),
-    drivers::rewrite_do_while: |config| config.target.is_text() && config.options.rewrite_do_while,
-    drivers::unfold_short_circuit: |config| config.target.is_text() && config.options.unfold_short_circuit,
-    drivers::add_true_to_loop_conditions: |config| config.target.is_text() && config.options.add_true_to_loop_conditions,
-    drivers::rewrite_float_negation: |config| config.target.is_text() && config.options.rewrite_float_negation,
-    drivers::split_swizzled_assignments: |config| config.target.is_text() && config.options.split_swizzled_assignments,
-    drivers::unswizzle_dynamic_indices: |config| config.target.is_text() && config.options.unswizzle_dynamic_indices,
-    drivers::scalarize_constructors: |config| config.target.is_text() && config.options.scalarize_constructors,
-    drivers::regenerate_struct_names: |config| config.target.is_text() && config.options.regenerate_struct_names,
+    drivers::outputs::clamp_point_size: |config| config.options.clamp_point_size,
+    drivers::outputs::clamp_frag_depth: |config| config.options.clamp_frag_depth,
+    drivers::outputs::locate_fragment_output:
+        |config| config.target.is_text() && config.options.explicit_fragment_locations,
+    drivers::row_major::rewrite_row_major: |config| config.target.is_text() && config.options.rewrite_row_major,
+    drivers::functions::rewrite_texel_fetch_offset:
+        |config| config.target.is_text() && config.options.rewrite_texel_fetch_offset,
+    drivers::functions::pack_at_high_precision:
+        |config| config.target.is_essl() && config.options.pack_at_high_precision,
+    drivers::functions::emulate_functions: |config| config.target.is_text(),
+    drivers::loops::rewrite_do_while: |config| config.target.is_text() && config.options.rewrite_do_while,
+    drivers::operators::unfold_short_circuit: |config| config.target.is_text() && config.options.unfold_short_circuit,
+    drivers::loops::add_true_to_loop_conditions:
+        |config| config.target.is_text() && config.options.add_true_to_loop_conditions,
+    drivers::operators::rewrite_float_negation:
+        |config| config.target.is_text() && config.options.rewrite_float_negation,
+    drivers::swizzles::split_swizzled_assignments:
+        |config| config.target.is_text() && config.options.split_swizzled_assignments,
+    drivers::swizzles::unswizzle_dynamic_indices:
+        |config| config.target.is_text() && config.options.unswizzle_dynamic_indices,
+    drivers::constructors::scalarize_constructors:
+        |config| config.target.is_text() && config.options.scalarize_constructors,
+    drivers::blocks::regenerate_struct_names:
+        |config| config.target.is_text() && config.options.regenerate_struct_names,
 
     // Only now is it known what the text must hold. The passes after these depend on its version.
-    text::choose_essl: |config| config.target.is_essl(),
-    text::choose_glsl: |config| config.target.is_desktop(),
-    text::adapt_builtin_variables: |config| config.target.is_text(),
-    text::declare_fragment_outputs: |config| config.target.is_text(),
-    text::select_samplers: |config| config.target.is_text(),
-    text::emulate_packing: |config| config.target.is_desktop(),
-    text::settle_invariance: |config| config.target.is_text(),
+    text::essl::choose_essl: |config| config.target.is_essl(),
+    text::glsl::choose_glsl: |config| config.target.is_desktop(),
+    text::builtin_variables::adapt_builtin_variables: |config| config.target.is_text(),
+    text::fragment_outputs::declare_fragment_outputs: |config| config.target.is_text(),
+    text::samplers::select_samplers: |config| config.target.is_text(),
+    text::packing::emulate_packing: |config| config.target.is_desktop(),
+    text::invariance::settle_invariance: |config| config.target.is_text(),
 }
 
 /// Fills `lowered` from a sound module. If the target cannot hold the shader, `diagnostics` has an error afterwards.

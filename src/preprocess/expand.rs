@@ -201,7 +201,7 @@ impl Preprocessor<'_> {
     /// The use in the text that the call from `name` to `last` is, or is a part of.
     fn expansion_of(&mut self, name: Token, last: Token) -> Id<Expansion> {
         let expansions = &mut self.source.expansions;
-        let id = name.expansion.unwrap_or_else(|| expansions.add(Expansion { name: name.name(), call: name.range() }));
+        let id = name.expansion.unwrap_or_else(|| expansions.add(Expansion { call: name.range() }));
         if last.expansion.is_none() {
             expansions[id].call.end = expansions[id].call.end.max(last.range().end);
         }

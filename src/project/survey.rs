@@ -6,7 +6,8 @@ use crate::preprocess::{WrittenPath, raw_tokens};
 use crate::source::TokenKind;
 use hashbrown::HashMap;
 
-/// Words that only one stage has. The first row that a shader matches gives its stage, but for the last two, which must not both match.
+/// Words that only one stage has. The first row that a shader matches gives its stage, but for the last two, which must
+/// not both match.
 const STAGE_CLUES: &[(Stage, &[&str])] = &[
     (
         Stage::Compute,

@@ -9,7 +9,6 @@ pub use map::{Location, LogPosition, Origin, SourceMap, TextRange};
 pub use token::{Token, TokenFlags, TokenKind};
 
 use crate::arena::{Arena, reusable};
-use crate::lang::Name;
 
 /// A run of tokens, counted after preprocessing. [`Ast::locate`](crate::ast::Ast::locate) gives its place in the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +55,6 @@ impl Span {
 /// One use of a macro in the text. What that macro expands in turn belongs to the same use.
 #[derive(Clone, Copy, Debug)]
 pub struct Expansion {
-    pub name: Name,
     pub call: TextRange,
 }
 

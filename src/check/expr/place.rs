@@ -100,11 +100,12 @@ impl Checker<'_> {
 
     /// Whether a control shader's write to `root`, through the index or field `first_step`, stays with its own vertex.
     fn is_own_vertex(&self, root: VariableId, first_step: Option<ExprId>) -> bool {
-        let is_invocation = |index: ExprId| matches!(self.module[index].kind, ExprKind::Variable(id) if self.module[id].builtin == Some(BuiltinVariable::InvocationID));
-        !self.is_per_vertex(&self.module[root].qualifiers)
-            || first_step.is_some_and(
-                |step| matches!(self.module[step].kind, ExprKind::Index { index, .. } if is_invocation(index)),
-            )
+        if !self.is_per_vertex(&self.module[root].qualifiers) {
+            return true;
+        }
+        let Some(ExprKind::Index { index, .. }) = first_step.map(|step| self.module[step].kind) else { return false };
+        let ExprKind::Variable(id) = self.module[index].kind else { return false };
+        self.module[id].builtin == Some(BuiltinVariable::InvocationID)
     }
 
     #[cold]

@@ -46,13 +46,16 @@ pub struct Check {
 #[command(next_help_heading = "Lint rules (`chamfer explain` lists them; `all` means every one)")]
 struct Levels {
     /// Turns rules off
-    #[arg(long, short = 'A', value_name = "RULES", value_delimiter = ',', value_parser = rules(), hide_possible_values = true)]
+    #[arg(long, short = 'A', value_name = "RULES", value_delimiter = ',')]
+    #[arg(value_parser = rules(), hide_possible_values = true)]
     allow: Vec<String>,
     /// Makes rules warn
-    #[arg(long, short = 'W', value_name = "RULES", value_delimiter = ',', value_parser = rules(), hide_possible_values = true)]
+    #[arg(long, short = 'W', value_name = "RULES", value_delimiter = ',')]
+    #[arg(value_parser = rules(), hide_possible_values = true)]
     warn: Vec<String>,
     /// Makes the findings of rules errors
-    #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = rules(), hide_possible_values = true)]
+    #[arg(long, value_name = "RULES", value_delimiter = ',')]
+    #[arg(value_parser = rules(), hide_possible_values = true)]
     deny: Vec<String>,
 }
 
