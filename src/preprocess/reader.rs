@@ -95,7 +95,8 @@ impl Preprocessor<'_> {
                 TokenKind::Comment => {}
                 TokenKind::OpenComment => self.report_open_comment(range),
                 _ => {
-                    let token = with_value(kind, text, range, &mut self.buffers.interner, self.names);
+                    let (value, flags) = value_of(kind, text, range.clone(), &mut self.buffers.interner, self.names);
+                    let token = Token { value, flags, ..Token::spanning(kind, range) };
                     if usize::from(token.len) > self.longest_token && kind != TokenKind::Newline {
                         self.report_long_token(token);
                     }
@@ -116,21 +117,19 @@ impl Preprocessor<'_> {
         let mut lexer = self.reader.lexer(text);
         while let Some(Ok(kind)) = lexer.next() {
             let range = lexer.span();
-            let token = match kind {
+            let (value, flags) = match kind {
+                _ if kind.is_punctuation() => NO_VALUE,
                 TokenKind::Comment => continue,
                 TokenKind::Newline => {
                     count_at_line_start = output.len();
                     continue;
                 }
-                _ if kind.is_punctuation() => Token::spanning(kind, range),
                 _ if range.len() > longest_token => break,
-                _ => match with_value(kind, text, range, interner, names) {
-                    token if token.flags.contains(TokenFlags::SUSPECT) => break,
-                    token if token.as_name().is_some_and(|name| macros.find(name).is_some()) => break,
-                    token => token,
-                },
+                _ => value_of(kind, text, range.clone(), interner, names),
             };
-            if output.len() >= most_tokens {
+            let token = Token { value, flags, ..Token::spanning(kind, range) };
+            let is_macro = token.as_name().is_some_and(|name| macros.find(name).is_some());
+            if is_macro || flags.contains(TokenFlags::SUSPECT) || output.len() >= most_tokens {
                 break;
             }
             output.push(token);
@@ -175,35 +174,38 @@ impl Preprocessor<'_> {
     }
 }
 
+/// These travel in registers. A whole token would be put together in memory, and reading it back at once stalls.
+type Value = (u32, TokenFlags);
+const NO_VALUE: Value = (0, TokenFlags::empty());
+
 #[inline(always)]
-fn with_value(kind: TokenKind, text: &str, range: Range<usize>, interner: &mut Interner, names: &mut Names) -> Token {
-    let token = Token::spanning(kind, range.clone());
+fn value_of(kind: TokenKind, text: &str, range: Range<usize>, interner: &mut Interner, names: &mut Names) -> Value {
     match kind {
-        TokenKind::Name => Token { value: interner.intern(text, range, names).index() as u32, ..token },
-        TokenKind::Int | TokenKind::Uint => with_integer(token, &text[range]),
-        TokenKind::Float => with_float(token, &text[range]),
+        TokenKind::Name => (interner.intern(text, range, names).index() as u32, TokenFlags::empty()),
+        TokenKind::Int | TokenKind::Uint => integer_value(&text[range], kind == TokenKind::Uint),
+        TokenKind::Float => float_value(&text[range]),
         TokenKind::MalformedNumber | TokenKind::Invalid | TokenKind::Hash | TokenKind::OpenComment => {
-            Token { flags: TokenFlags::SUSPECT, ..token }
+            (0, TokenFlags::SUSPECT)
         }
-        _ => token,
+        _ => NO_VALUE,
     }
 }
 
-fn with_integer(token: Token, spelling: &str) -> Token {
-    let digits = if token.kind == TokenKind::Uint { &spelling[..spelling.len() - 1] } else { spelling };
+fn integer_value(spelling: &str, has_suffix: bool) -> Value {
+    let digits = &spelling[..spelling.len() - usize::from(has_suffix)];
     let value = match digits.as_bytes() {
         [b'0', b'x' | b'X', ..] => u32::from_str_radix(&digits[2..], 16),
         [b'0', ..] => u32::from_str_radix(digits, 8),
         _ => digits.parse(),
     };
-    let flags = oddities(value.is_err(), token.kind == TokenKind::Uint);
-    Token { value: value.unwrap_or(u32::MAX), flags, ..token }
+    let flags = oddities(value.is_err(), has_suffix);
+    (value.unwrap_or(u32::MAX), flags)
 }
 
-fn with_float(token: Token, spelling: &str) -> Token {
+fn float_value(spelling: &str) -> Value {
     let unsuffixed = spelling.strip_suffix(['f', 'F']);
     let value: f32 = unsuffixed.unwrap_or(spelling).parse().unwrap_or_default();
-    Token { value: value.to_bits(), flags: oddities(value.is_infinite(), unsuffixed.is_some()), ..token }
+    (value.to_bits(), oddities(value.is_infinite(), unsuffixed.is_some()))
 }
 
 fn oddities(overflows: bool, has_suffix: bool) -> TokenFlags {

@@ -1,4 +1,4 @@
-//! Operator precedence. The grammar reads `operand (operator operand)*` flat, and this sorts it out with a stack:
+//! Operator precedence. The grammar reads `(operand operator)* operand` flat, and this sorts it out with a stack:
 //! a ladder of rules would cost a dozen reductions for each operand.
 
 use super::builder::{Builder, Mark};
@@ -39,33 +39,27 @@ pub struct PendingOperator {
     operator: Operator,
 }
 
-/// A chain so far: its operators on the stack, and the operand after the last one.
-#[derive(Clone, Copy)]
-pub struct Chain {
-    start: Mark,
-    last: Operand,
-}
-
+/// A chain is known by where its operators start on the stack.
 impl Builder {
     #[inline]
-    pub fn start_chain(&mut self, left: Operand, operator: Operator, last: Operand) -> Chain {
-        Chain { start: self.operators.push(None, PendingOperator { left, operator }), last }
+    pub fn start_chain(&mut self, left: Operand, operator: Operator) -> Mark {
+        self.operators.push(None, PendingOperator { left, operator })
     }
 
     #[inline]
-    pub fn extend_chain(&mut self, chain: Chain, operator: Operator, last: Operand) -> Chain {
-        let left = self.apply_operators(chain, operator.precedence().max(BinaryOp::ASSIGNMENT_PRECEDENCE + 1));
-        self.operators.0.push(PendingOperator { left, operator });
-        Chain { last, ..chain }
+    pub fn extend_chain(&mut self, start: Mark, operand: Operand, operator: Operator) -> Mark {
+        let floor = operator.precedence().max(BinaryOp::ASSIGNMENT_PRECEDENCE + 1);
+        let left = self.apply_operators(start, operand, floor);
+        self.operators.push(Some(start), PendingOperator { left, operator })
     }
 
     #[inline]
-    pub fn end_chain(&mut self, chain: Chain) -> Id<Expr> {
-        self.apply_operators(chain, 0).expr
+    pub fn end_chain(&mut self, start: Mark, last: Operand) -> Id<Expr> {
+        self.apply_operators(start, last, 0).expr
     }
 
     /// Applies the waiting operators of at least this precedence.
-    fn apply_operators(&mut self, Chain { start, last: mut right }: Chain, floor: u8) -> Operand {
+    fn apply_operators(&mut self, start: Mark, mut right: Operand, floor: u8) -> Operand {
         while self.operators.mark() > start
             && let Some(PendingOperator { left, operator }) =
                 self.operators.0.pop_if(|it| it.operator.precedence() >= floor)

@@ -7,15 +7,17 @@ use crate::source::TokenKind;
 ///
 /// The order is that of the grammar's `extern` block, so that finding a terminal's column in the tables costs nothing.
 #[derive(Clone, Copy, Debug)]
+#[repr(u32)] // As wide as the locations beside it, so that the parser moves no padding.
 #[rustfmt::skip]
 pub enum Terminal {
     Name, Literal, Type, Qualifier,
     /// `+` or `-`, which can be unary or binary.
     Sign,
-    Binary, Prefix,
+    /// Any other binary operator, or a compound assignment.
+    Binary,
+    Prefix,
     /// `++` or `--`.
     Step,
-    CompoundAssign,
     /// A statement or declaration that error recovery leaves out.
     Broken,
     Void,
@@ -39,8 +41,8 @@ impl Terminal {
             Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual | And | Xor | Or => Terminal::Binary,
             Bang | Tilde => Terminal::Prefix,
             Increment | Decrement => Terminal::Step,
-            PlusAssign | MinusAssign | StarAssign | SlashAssign | PercentAssign => Terminal::CompoundAssign,
-            ShiftLeftAssign | ShiftRightAssign | AmpersandAssign | CaretAssign | BarAssign => Terminal::CompoundAssign,
+            PlusAssign | MinusAssign | StarAssign | SlashAssign | PercentAssign => Terminal::Binary,
+            ShiftLeftAssign | ShiftRightAssign | AmpersandAssign | CaretAssign | BarAssign => Terminal::Binary,
             LeftParen => Terminal::LeftParen,
             RightParen => Terminal::RightParen,
             LeftBracket => Terminal::LeftBracket,

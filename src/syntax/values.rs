@@ -1,5 +1,6 @@
 //! The values that the grammar's actions take from tokens.
 
+use super::chain::Operator;
 use super::tree::Literal;
 use crate::lang::{BinaryOp, Keyword, Meaning, QualifierWord, Type, UnaryOp};
 use crate::source::{Token, TokenKind};
@@ -32,12 +33,11 @@ impl Token {
     }
 
     #[inline]
-    pub(super) fn binary_op(self) -> BinaryOp {
-        self.kind.binary_op().expect("a sign or a binary operator")
+    pub(super) fn operator(self) -> Operator {
+        self.kind.binary_op().map_or_else(|| Operator::Assign(Some(self.assigning_op())), Operator::Binary)
     }
 
-    #[inline]
-    pub(super) fn assigning_op(self) -> BinaryOp {
+    fn assigning_op(self) -> BinaryOp {
         match self.kind {
             TokenKind::PlusAssign => BinaryOp::Add,
             TokenKind::MinusAssign => BinaryOp::Subtract,
