@@ -133,6 +133,8 @@ impl Preprocessor<'_> {
                 break;
             }
             output.push(token);
+            // Whether a space follows is hard to predict, so the usual one is passed without a branch.
+            lexer.bump(usize::from(lexer.remainder().first() == Some(&b' ')));
         }
         self.reader.is_at_line_start = output.len() == count_at_line_start;
         self.reader.position = lexer.span().start;

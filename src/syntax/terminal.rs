@@ -7,7 +7,6 @@ use crate::source::TokenKind;
 ///
 /// The order is that of the grammar's `extern` block, so that finding a terminal's column in the tables costs nothing.
 #[derive(Clone, Copy, Debug)]
-#[repr(u32)] // As wide as the locations beside it, so that the parser moves no padding.
 #[rustfmt::skip]
 pub enum Terminal {
     Name, Literal, Type, Qualifier,
@@ -30,7 +29,8 @@ pub enum Terminal {
 }
 
 impl Terminal {
-    #[inline]
+    /// By itself this compiles to a table. Inlined into the parser, it becomes a jump that is hard to predict.
+    #[inline(never)]
     pub fn of_token(kind: TokenKind) -> Terminal {
         use TokenKind::*;
         match kind {

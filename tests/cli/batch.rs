@@ -39,8 +39,9 @@ fn each_output_has_its_field() {
 
 #[test]
 fn the_settings_of_one_request_do_not_reach_the_next() {
-    let shaders = json!([{"stage": "fragment", "source": "void main() { gl_FragData[3]; }"}]);
-    let offering = json!({"shaders": shaders, "resources": {"MaxDrawBuffers": 4}, "spec": "gles2"});
+    let shaders =
+        json!([{"stage": "fragment", "source": "int slots[gl_MaxVertexAttribs]; void main() { slots[19]; }"}]);
+    let offering = json!({"shaders": shaders, "resources": {"MaxVertexAttribs": 20}, "spec": "gles2"});
     let replies = replies_to(&(request(offering) + &request(json!({"shaders": shaders, "spec": "gles2"}))));
     assert_eq!([&replies[0]["shaders"][0]["ok"], &replies[1]["shaders"][0]["ok"]], [true, false]);
 }
