@@ -4,7 +4,7 @@ use super::Checker;
 use super::scope::Symbol;
 use crate::diagnostic::{Code, closest};
 use crate::ir::Usage;
-use crate::lang::{Builtin, BuiltinVariable, Keyword, Meaning, Name, Version};
+use crate::lang::{Builtin, BuiltinVariable, Keyword, Meaning, Name};
 use crate::source::Span;
 use crate::syntax::tree::Identifier;
 
@@ -29,27 +29,12 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn declare(&mut self, name: Identifier, symbol: Symbol) -> Usage {
         self.check_not_reserved(name);
-        if let Some(builtin) = Builtin::named(name.name)
-            && !matches!(symbol, Symbol::Function(_))
-        {
-            self.check_builtin_is_hidden(builtin, name.span());
-        }
         let hides = self.buffers.scopes.find(name.name).is_some();
         if hides && let Some(earlier) = self.buffers.scopes.find_in_innermost(name.name) {
             self.report_redeclared(name, earlier.span);
         }
         self.buffers.scopes.bind(name.name, symbol, name.span());
         if hides { Usage::SHADOWS } else { Usage::empty() }
-    }
-
-    /// From ESSL 3.00 on, the built-in functions are in the global scope, and not around it. Browsers overlook that.
-    #[cold]
-    fn check_builtin_is_hidden(&mut self, builtin: Builtin, span: Span) {
-        let shares_scope = self.is_at_global_scope() && self.version > Version::Es100 && !self.is_webgl;
-        if shares_scope && builtin.overloads().any(|id| self.is_open(id.get().gate.get(), span)) {
-            let message = format!("`{}` is a built-in function, so no global can have its name", builtin.spelling());
-            self.report(Code::Redeclared, span, message);
-        }
     }
 
     #[cold]
