@@ -49,7 +49,7 @@ limits! {
     directive_depth = 256,
     /// Files that are being included at once.
     include_depth = 64,
-    /// Levels of expressions, statements and structure definitions as written, before constants are folded.
+    /// Levels of expressions, statements and structure definitions as written, before constants are folded. An index is two.
     syntax_depth = 600,
     /// Levels of arrays and structures within one type.
     type_depth = 64,

@@ -81,6 +81,8 @@ fn what_real_shaders_bring_fits() {
 fn nesting_of_every_kind_stays_inside_the_stack() {
     let run = || {
         let mut compiler = Compiler::new(Spec::Gles31);
+        // The browser's lower limit would hide ours, and an embedder may switch it off.
+        compiler.config_mut().options.limit_expression_complexity = false;
         for depth in [100, 190, 250, 295, 590] {
             nestings(depth).iter().for_each(|source| drop(compile(&mut compiler, source)));
         }
@@ -89,6 +91,16 @@ fn nesting_of_every_kind_stays_inside_the_stack() {
         }
     };
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
+fn an_index_leaves_room_for_its_clamp() {
+    let mut compiler = Compiler::new(Spec::Gles31);
+    compiler.config_mut().limits.syntax_depth = 40;
+    let nested =
+        |open: &str, close: &str| shader("int table[2];", &(open.repeat(25) + "int(x)" + &close.repeat(25) + ";"));
+    assert_eq!(compile(&mut compiler, &nested("abs(", ")")).err(), None);
+    assert!(compile(&mut compiler, &nested("table[", "]")).unwrap_err().contains("limit `syntax_depth`"));
 }
 
 #[test]

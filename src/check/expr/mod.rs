@@ -47,7 +47,9 @@ impl Checker<'_> {
 
     fn compound_expression(&mut self, id: Id<Expr>) -> ExprId {
         let Expr { kind, span } = self.tree[id];
-        let result = self.nested(1, span, |this| match kind {
+        // Clamping an index adds a level, which the writers must have the stack for.
+        let levels = if matches!(kind, ExprKind::Index(..)) { 2 } else { 1 };
+        let result = self.nested(levels, span, |this| match kind {
             ExprKind::Name(_) | ExprKind::Literal(_) => this.module.error(span),
             ExprKind::Unary(op, operand) => this.unary(op, operand, span),
             ExprKind::Binary { .. } => this.binary_chain(id),
