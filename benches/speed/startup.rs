@@ -49,19 +49,8 @@ pub fn print_table(cases: &[Case]) -> Result {
     print("`chamfer check` on one small file", "glslangValidator", race_command_lines(51, &[small])?);
 
     let shaders = distinct_shaders(cases).into_iter().enumerate();
-    let files = shaders.map(|(number, (_, stage, text))| write(format!("{number}.{}", suffix(stage)), text));
+    let files = shaders.map(|(number, (_, stage, text))| write(format!("{number}.{}", stage.suffix()), text));
     let files = files.collect::<std::io::Result<Vec<_>>>()?;
     print(&format!("`chamfer check` on {} files", files.len()), "glslangValidator", race_command_lines(5, &files)?);
     Ok(())
-}
-
-fn suffix(stage: Stage) -> &'static str {
-    match stage {
-        Stage::Vertex => "vert",
-        Stage::TessControl => "tesc",
-        Stage::TessEvaluation => "tese",
-        Stage::Geometry => "geom",
-        Stage::Fragment => "frag",
-        Stage::Compute => "comp",
-    }
 }

@@ -77,6 +77,21 @@ impl Resources {
         resources
     }
 
+    /// As [`minimum_with`](Self::minimum_with), for a client that describes its context by `ShBuiltInResources`. It
+    /// cannot raise the limits that have no field there, so those start as an ordinary GPU's.
+    pub fn listed_minimum(spec: Spec, extensions: Extensions) -> Resources {
+        let unlisted = [
+            Resource::MaxUniformBlockSize,
+            Resource::MaxCombinedUniformBlocks,
+            Resource::MaxCombinedShaderStorageBlocks,
+            Resource::MaxComputeWorkGroupInvocations,
+            Resource::MaxComputeSharedMemorySize,
+        ];
+        let (mut resources, ordinary) = (Resources::minimum_with(spec, extensions), Resources::ordinary(spec));
+        unlisted.into_iter().for_each(|limit| resources[limit] = ordinary[limit]);
+        resources
+    }
+
     /// What ANGLE's `InitBuiltInResources` gives.
     pub fn angle_defaults() -> Resources {
         Self::from_facts(Extensions::NONE, |facts| facts.angle)

@@ -94,6 +94,23 @@ words! {
 }
 
 impl Stage {
+    /// The usual extension of its files, such as `frag`.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Stage::Vertex => "vert",
+            Stage::TessControl => "tesc",
+            Stage::TessEvaluation => "tese",
+            Stage::Geometry => "geom",
+            Stage::Fragment => "frag",
+            Stage::Compute => "comp",
+        }
+    }
+
+    /// The stage with this [`suffix`](Self::suffix).
+    pub fn from_suffix(suffix: &str) -> Option<Stage> {
+        Stage::ALL.iter().copied().find(|stage| stage.suffix() == suffix)
+    }
+
     /// The stage as a sentence names it.
     pub fn description(self) -> &'static str {
         match self {

@@ -3,21 +3,12 @@
 use crate::support::repository_path;
 use chamfer::{Compiler, Spec, Stage, Target, VulkanVersion};
 
-const STAGES: [(&str, Stage); 6] = [
-    ("vert", Stage::Vertex),
-    ("tesc", Stage::TessControl),
-    ("tese", Stage::TessEvaluation),
-    ("geom", Stage::Geometry),
-    ("frag", Stage::Fragment),
-    ("comp", Stage::Compute),
-];
-
 /// Whole shaders of every stage, and each of them cut off in its middle.
 fn shaders() -> Vec<(Stage, String)> {
     let mut shaders = Vec::new();
     for entry in repository_path("tests/library/outputs/shaders").read_dir().unwrap() {
         let path = entry.unwrap().path();
-        let (_, stage) = STAGES.into_iter().find(|(suffix, _)| path.extension().unwrap() == *suffix).unwrap();
+        let stage = Stage::from_suffix(path.extension().unwrap().to_str().unwrap()).unwrap();
         let text = std::fs::read_to_string(path).unwrap();
         shaders.push((stage, text.chars().take(text.len() / 2).collect()));
         shaders.push((stage, text));

@@ -84,7 +84,7 @@ pub fn word_parser<T: Copy + Send + Sync>(
 
 /// A stage may also be called by its usual extension.
 fn stage_parser() -> impl TypedValueParser<Value = Stage> {
-    let stages = || Stage::ALL.iter().copied().zip(["vert", "tesc", "tese", "geom", "frag", "comp"]);
+    let stages = || Stage::ALL.iter().map(|&stage| (stage, stage.suffix()));
     let find = move |word: String| stages().find(|(stage, short)| [stage.spelling(), short].contains(&&*word));
     let words = stages().map(|(stage, short)| PossibleValue::new(stage.spelling()).alias(short));
     PossibleValuesParser::new(words).try_map(move |word| find(word).map(|(stage, _)| stage).ok_or("unknown stage"))

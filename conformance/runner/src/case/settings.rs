@@ -7,15 +7,6 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// The limits that the batch protocol starts as an ordinary GPU's, and not at the minimum.
-const UNLISTED_LIMITS: [Resource; 5] = [
-    Resource::MaxUniformBlockSize,
-    Resource::MaxCombinedUniformBlocks,
-    Resource::MaxCombinedShaderStorageBlocks,
-    Resource::MaxComputeWorkGroupInvocations,
-    Resource::MaxComputeSharedMemorySize,
-];
-
 /// As in a request of the batch protocol.
 #[derive(Clone, Default, Deserialize)]
 pub struct Settings {
@@ -34,8 +25,7 @@ impl Settings {
         let spec = Spec::from_spelling(&self.spec).with_context(|| format!("unknown spec `{}`", self.spec))?;
         let mut config = Config::new(spec);
         let offered = self.extensions.iter().filter_map(|name| Extension::from_spelling(name)).collect();
-        let ordinary = std::mem::replace(&mut config.resources, Resources::minimum_with(spec, offered));
-        UNLISTED_LIMITS.into_iter().for_each(|limit| config.resources[limit] = ordinary[limit]);
+        config.resources = Resources::listed_minimum(spec, offered);
         for (name, amounts) in &self.resources {
             let axes: &[&str] = if matches!(amounts, OneOrMany::One(_)) { &[""] } else { &["X", "Y", "Z"] };
             for (axis, amount) in axes.iter().zip(amounts.clone().into_vec()) {

@@ -101,16 +101,6 @@ enum Amount {
     Axes([i32; 3]),
 }
 
-/// `ShBuiltInResources` has no field for these, so a client that describes its context by it cannot raise them along
-/// with the rest. They start as an ordinary GPU's.
-const UNLISTED_LIMITS: [Resource; 5] = [
-    Resource::MaxUniformBlockSize,
-    Resource::MaxCombinedUniformBlocks,
-    Resource::MaxCombinedShaderStorageBlocks,
-    Resource::MaxComputeWorkGroupInvocations,
-    Resource::MaxComputeSharedMemorySize,
-];
-
 fn configure([spec, output, extensions, resources, options, target_env, vulkan]: [&str; 7]) -> Result<Config, String> {
     let spec = Spec::from_spelling(spec).ok_or_else(|| format!("unknown spec `{spec}`"))?;
     let mut config = Config::new(spec);
@@ -127,8 +117,7 @@ fn configure([spec, output, extensions, resources, options, target_env, vulkan]:
     config.vulkan = field("vulkan", vulkan)?;
     let names: Vec<Cow<str>> = field("extensions", extensions)?;
     let offered = names.iter().filter_map(|name| Extension::from_spelling(name)).collect();
-    let ordinary = std::mem::replace(&mut config.resources, Resources::minimum_with(spec, offered));
-    UNLISTED_LIMITS.into_iter().for_each(|limit| config.resources[limit] = ordinary[limit]);
+    config.resources = Resources::listed_minimum(spec, offered);
     for (name, amount) in field::<BTreeMap<Cow<str>, Amount>>("resources", resources)? {
         let mut set = |suffix: &str, value| {
             let resource = Resource::from_spelling(&(name.clone() + suffix))

@@ -18,14 +18,7 @@ fn files() -> Vec<Sample> {
     let folder = "tests/library/outputs/shaders";
     let entries = std::fs::read_dir(repository_path(folder)).unwrap();
     let sample = |name: String| {
-        let stage = match name.rsplit('.').next().unwrap() {
-            "vert" => Stage::Vertex,
-            "tesc" => Stage::TessControl,
-            "tese" => Stage::TessEvaluation,
-            "geom" => Stage::Geometry,
-            "comp" => Stage::Compute,
-            _ => Stage::Fragment,
-        };
+        let stage = Stage::from_suffix(name.rsplit('.').next().unwrap()).unwrap();
         Sample { case: Case::whole(stage, &read(&format!("{folder}/{name}"))), name }
     };
     entries.map(|entry| sample(entry.unwrap().file_name().into_string().unwrap())).collect()

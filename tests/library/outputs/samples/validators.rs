@@ -41,7 +41,7 @@ fn spirv_val_accepts_every_module() {
 fn glslang_accepts_the_text() {
     let mut objections = String::new();
     for Sample { name, case } in samples().into_iter().filter(|sample| !sample.case.source().contains("GL_")) {
-        let stage = ["vert", "tesc", "tese", "geom", "frag", "comp"][case.stage as usize];
+        let stage = case.stage.suffix();
         for (target, options) in [("essl", String::new()), ("glsl450", String::new()), ("glsl450", work_arounds())] {
             let code = case.to(target).with(&options).output().0;
             if let Some(objection) = objection("glslangValidator", &["--stdin", "-S", stage], code.as_bytes()) {

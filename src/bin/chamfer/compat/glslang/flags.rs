@@ -6,15 +6,6 @@ use chamfer::{Config, Spec, Stage, Target, VulkanVersion};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-const STAGES: [(&str, Stage); 6] = [
-    ("vert", Stage::Vertex),
-    ("tesc", Stage::TessControl),
-    ("tese", Stage::TessEvaluation),
-    ("geom", Stage::Geometry),
-    ("frag", Stage::Fragment),
-    ("comp", Stage::Compute),
-];
-
 /// They ask for what is always so: every error is reported, locations and bindings are assigned, loose uniforms are
 /// allowed, and nothing is optimized. Threads change no output.
 const ALWAYS_SO: &[&str] =
@@ -53,14 +44,6 @@ pub struct Flags {
     spirv_version: Option<String>,
     debug_info: bool,
     strip_names: bool,
-}
-
-pub fn stage_named(suffix: &str) -> Option<Stage> {
-    STAGES.into_iter().find(|&(name, _)| name == suffix).map(|(_, stage)| stage)
-}
-
-pub fn suffix_of(stage: Stage) -> &'static str {
-    STAGES.into_iter().find(|&(_, other)| other == stage).map_or("", |(name, _)| name)
 }
 
 impl Flags {
@@ -110,7 +93,7 @@ impl Flags {
         match (flag, flag.split_at_checked(2).unwrap_or_default()) {
             ("-o", _) => self.output = Some(path()?),
             ("--depfile", _) => self.depfile = Some(path()?),
-            ("-S", _) => self.stage = Some(stage_named(&text(path()?)).ok_or("-S: no such stage in GLSL ES")?),
+            ("-S", _) => self.stage = Some(Stage::from_suffix(&text(path()?)).ok_or("-S: no such stage in GLSL ES")?),
             ("--client" | "--target-env", _) => self.choose_environment(&text(path()?))?,
             ("--vn" | "--variable-name", _) => self.name_variable(text(path()?))?,
             ("--D" | "--define-macro", _) => self.define(&text(path()?))?,

@@ -1,6 +1,6 @@
 //! A file of the command line, and what stands around it.
 
-use super::flags::{Flags, stage_named};
+use super::flags::Flags;
 use crate::compat::{Outcome, cannot_honour};
 use crate::disk;
 use chamfer::project::{Define, normalize};
@@ -70,7 +70,7 @@ impl Input {
 }
 
 fn stage_of(name: &str) -> Option<Stage> {
-    stage_named(name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.')?.1)
+    Stage::from_suffix(name.strip_suffix(".glsl").unwrap_or(name).rsplit_once('.')?.1)
 }
 
 fn is_version_directive(line: &str) -> bool {

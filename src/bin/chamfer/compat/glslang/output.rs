@@ -1,6 +1,6 @@
 //! The files of `-V`.
 
-use super::flags::{Flags, suffix_of};
+use super::flags::Flags;
 use super::input::Input;
 use crate::compat::Outcome;
 use crate::disk::Staged;
@@ -15,7 +15,7 @@ pub fn write(translations: &[Translation], inputs: &[Input], flags: &Flags) -> O
             .and_then(Staged::commit)
             .map_err(|error| format!("unable to write {}: {error}", path.display()))
     };
-    let default_path = |it: &Translation| PathBuf::from(format!("{}.spv", suffix_of(it.stage())));
+    let default_path = |it: &Translation| PathBuf::from(format!("{}.spv", it.stage().suffix()));
     let paths: Vec<_> =
         translations.iter().map(|it| flags.output.clone().unwrap_or_else(|| default_path(it))).collect();
     if let Some(depfile) = &flags.depfile {
