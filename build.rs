@@ -10,5 +10,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (file, code) in build::tables() {
         std::fs::write(out.join(file), code)?;
     }
-    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(out).process()
+    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(&out).process()?;
+    if std::env::var("OPT_LEVEL")? == "3" {
+        inline_goto(&out.join("essl.rs"))?;
+    }
+    Ok(())
+}
+
+/// Each reduction knows its nonterminal. Once the table of gotos is inlined, the parser need not jump on that again.
+fn inline_goto(parser: &std::path::Path) -> std::io::Result<()> {
+    let code = std::fs::read_to_string(parser)?;
+    std::fs::write(parser, code.replace("fn __goto(", "#[inline(always)] fn __goto("))
 }

@@ -181,7 +181,10 @@ impl<T: Clone> Reuse for Arena<T> {
         self.clear();
     }
     fn copy_from(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
+        // The copy is made to be added to, and growing would move all of it.
+        self.0.clear();
+        self.0.reserve(other.0.len() + other.0.len() / 4);
+        self.0.extend_from_slice(&other.0);
     }
 }
 

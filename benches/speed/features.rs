@@ -54,7 +54,7 @@ impl Feature {
 }
 
 /// The shortest of several rounds, which is the one least disturbed.
-pub fn best_time(mut job: impl FnMut()) -> Duration {
+fn best_time(mut job: impl FnMut()) -> Duration {
     let round = |_| {
         let start = Instant::now();
         job();

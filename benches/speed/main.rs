@@ -26,6 +26,9 @@ struct Arguments {
     /// Draws the races as an SVG file.
     #[arg(long)]
     chart: Option<PathBuf>,
+    /// One job of `scaling`: its feature, shape and size.
+    #[arg(long, hide = true, num_args = 3)]
+    cost_of: Vec<usize>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -53,12 +56,15 @@ const WITHOUT_PEERS: &[Part] = &[Part::Features, Part::Scaling, Part::Keystroke]
 
 fn main() -> Result {
     let arguments = Arguments::parse();
+    if let [feature, shape, size] = arguments.cost_of[..] {
+        return scaling::print_cost(feature, shape, size);
+    }
     let cases = || cases::load(arguments.cases.as_deref());
     let parts = if arguments.parts.is_empty() { WITHOUT_PEERS } else { &arguments.parts };
     for part in parts {
         match part {
             Part::Features => features::print_table(&cases()?),
-            Part::Scaling => scaling::print_table(),
+            Part::Scaling => scaling::print_table()?,
             Part::Keystroke => keystroke::print_table(&cases()?)?,
             Part::Races => {
                 let ratios = peers::print_races(&cases()?)?;

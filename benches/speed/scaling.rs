@@ -1,10 +1,14 @@
 //! What ten times the input costs, for each feature.
 
+use crate::Result;
 use crate::cases::Case;
-use crate::features::{FEATURES, Feature, best_time};
+use crate::features::FEATURES;
 use chamfer::{Spec, Stage};
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
 const SIZES: [usize; 2] = [2_000, 20_000];
+const ROUNDS: usize = 7;
 
 /// A kind of large shader: a line for the global scope and one for `main`, where `@` stands for a running number.
 pub struct Shape {
@@ -37,19 +41,46 @@ impl Shape {
     }
 }
 
-/// Seconds and peak bytes on a new handle, since a handle keeps no storage after a very large shader.
-fn cost(feature: &Feature, case: &Case) -> [f64; 2] {
-    let run = || feature.run(&mut feature.compiler(case.spec), case);
-    [best_time(run).as_secs_f64(), allocation_counter::measure(run).bytes_max as f64]
+/// Runs in a process of its own: an allocator keeps a small job's memory for the next, and returns a large one's.
+pub fn print_cost(feature: usize, shape: usize, size: usize) -> Result {
+    let (feature, shape) = (&FEATURES[feature], &SHAPES[shape]);
+    let run = |case: &Case| feature.run(&mut feature.compiler(case.spec), case);
+    // Loading the code is no part of the job.
+    run(&shape.case(1));
+    let case = shape.case(size);
+    let (before, start) = (kilobytes("VmRSS:")?, Instant::now());
+    run(&case);
+    println!("[{}, {}]", start.elapsed().as_secs_f64(), kilobytes("VmHWM:")? - before);
+    Ok(())
 }
 
-pub fn print_table() {
+/// Resident memory, now or at its peak, as Linux tells it.
+fn kilobytes(field: &str) -> Result<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").map_err(|_| "`scaling` needs Linux's /proc")?;
+    let amount = status.lines().find_map(|line| line.strip_prefix(field)?.strip_suffix("kB"));
+    Ok(amount.ok_or("the process's status has no memory figures")?.trim().parse()?)
+}
+
+/// Seconds and kilobytes for each size: the least of several rounds, in which the sizes take turns.
+fn costs(feature: usize, shape: usize) -> Result<[[f64; 2]; 2]> {
+    let mut least = [[f64::INFINITY; 2]; 2];
+    for _ in 0..ROUNDS {
+        for (size, least) in SIZES.into_iter().zip(&mut least) {
+            let mut command = Command::new(std::env::current_exe()?);
+            command.arg("--cost-of").args([feature, shape, size].map(|number| number.to_string()));
+            let cost: [f64; 2] = serde_json::from_slice(&command.stderr(Stdio::inherit()).output()?.stdout)?;
+            *least = [0, 1].map(|measure| least[measure].min(cost[measure]));
+        }
+    }
+    Ok(least)
+}
+
+pub fn print_table() -> Result {
     println!("\nTen times the input, over {} kinds of shader\n", SHAPES.len());
     println!("| Feature | Time, in all | Time, worst | Memory, in all | Memory, worst |");
     println!("| --- | ---: | ---: | ---: | ---: |");
-    let cases: Vec<[Case; 2]> = SHAPES.iter().map(|shape| SIZES.map(|size| shape.case(size))).collect();
-    for feature in FEATURES {
-        let costs: Vec<[[f64; 2]; 2]> = cases.iter().map(|pair| pair.each_ref().map(|it| cost(feature, it))).collect();
+    for (position, feature) in FEATURES.iter().enumerate() {
+        let costs: Vec<_> = (0..SHAPES.len()).map(|shape| costs(position, shape)).collect::<Result<_>>()?;
         let columns = [0, 1].map(|measure| {
             let total = |size: usize| costs.iter().map(|cost| cost[size][measure]).sum::<f64>();
             let ratios = costs.iter().map(|[small, large]| large[measure] / small[measure]).zip(SHAPES);
@@ -58,4 +89,5 @@ pub fn print_table() {
         });
         println!("| {} | {} |", feature.name, columns.join(" | "));
     }
+    Ok(())
 }

@@ -83,6 +83,7 @@ pub fn check(
     module.constants.budget = config.limits.constant_scalars;
     module.notes.enabled_extensions = directives.named_extensions;
     buffers.reset();
+    buffers.scopes.prepare(&module.names);
     let mut checker = Checker {
         source,
         directives,
@@ -214,12 +215,19 @@ impl Checker<'_> {
     }
 
     /// Reports if `needed` is more than the context has of `resource`, and tells whether it fits.
+    #[inline]
     fn check_resource(&mut self, span: Span, needed: u64, resource: Resource, what: &str) -> bool {
-        let available = self.config.resources.count(resource);
-        if needed > available.into() {
-            self.report(Code::ResourceExceeded, span, format!("{what} {needed}, but `{resource}` is {available}"));
+        let fits = needed <= self.config.resources.count(resource).into();
+        if !fits {
+            self.report_resource(span, needed, resource, what);
         }
-        needed <= available.into()
+        fits
+    }
+
+    #[cold]
+    fn report_resource(&mut self, span: Span, needed: u64, resource: Resource, what: &str) {
+        let available = self.config.resources.count(resource);
+        self.report(Code::ResourceExceeded, span, format!("{what} {needed}, but `{resource}` is {available}"));
     }
 
     fn name(&self, name: Name) -> &str {

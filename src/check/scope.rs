@@ -2,7 +2,7 @@
 
 use crate::arena::Id;
 use crate::ir::{FunctionId, VariableId};
-use crate::lang::{Name, Type};
+use crate::lang::{Name, Names, Type};
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub struct Binding {
 
 #[derive(Default, Clone)]
 pub struct Scopes {
-    /// By name, as far as the last one that was ever declared.
+    /// By name.
     innermost: Vec<Option<Id<Binding>>>,
     /// Those of all open scopes, outermost first.
     bindings: Vec<Binding>,
@@ -41,6 +41,11 @@ pub struct Scopes {
 crate::arena::reusable!(Scopes { storage: innermost, bindings, starts; values: });
 
 impl Scopes {
+    /// Makes room for each of the shader's names.
+    pub fn prepare(&mut self, names: &Names) {
+        self.innermost.resize(names.count(), None);
+    }
+
     #[inline]
     pub fn find(&self, name: Name) -> Option<&Binding> {
         Some(&self.bindings[self.id_of(name)?.index()])
@@ -53,11 +58,8 @@ impl Scopes {
     }
 
     /// Hides any other meaning of the name, even one of the same scope.
-    #[inline]
+    #[inline(always)]
     pub fn bind(&mut self, name: Name, symbol: Symbol, span: Span) {
-        if self.innermost.len() <= name.index() {
-            self.innermost.resize(name.index() + 1, None);
-        }
         let hidden = self.innermost[name.index()].replace(Id::new(self.bindings.len()));
         self.bindings.push(Binding { name, symbol, span, hidden });
     }

@@ -43,8 +43,8 @@ impl Inherited {
     fn with(self, operand: &Expr) -> Inherited {
         let lasting = if operand.becomes_literal() { None } else { operand.precision };
         Inherited {
-            precision: self.precision.max(operand.precision),
-            lasting_precision: self.lasting_precision.max(lasting),
+            precision: higher(self.precision, operand.precision),
+            lasting_precision: higher(self.lasting_precision, lasting),
             ..self.beside(operand)
         }
     }
@@ -58,6 +58,17 @@ impl Inherited {
     fn with_side_effects(self) -> Inherited {
         Inherited { flags: ExprFlags::SIDE_EFFECTS, all_have_values: false, ..self }
     }
+}
+
+/// The order of `Option<Precision>` as a number, which compares without a branch.
+#[inline]
+fn rank(precision: Option<Precision>) -> u8 {
+    precision.map_or(0, |precision| precision as u8 + 1)
+}
+
+#[inline]
+fn higher(first: Option<Precision>, second: Option<Precision>) -> Option<Precision> {
+    if rank(first) > rank(second) { first } else { second }
 }
 
 impl Module {
@@ -258,7 +269,7 @@ impl Module {
             None => (from.depth.saturating_add(1), from.flags),
         };
         let id = self.exprs.add(Expr { kind, ty, precision, flags, depth, value, span });
-        if from.precision > from.lasting_precision && value.is_none() {
+        if rank(from.precision) > rank(from.lasting_precision) && value.is_none() {
             self.notes.precision_from_constants.push(id);
         }
         id

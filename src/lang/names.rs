@@ -11,12 +11,12 @@ include!(concat!(env!("OUT_DIR"), "/names.rs"));
 
 impl Name {
     #[inline]
-    pub(crate) fn from_index(index: usize) -> Name {
+    pub(crate) const fn from_index(index: usize) -> Name {
         Name(index as u32)
     }
 
     #[inline]
-    pub(crate) fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 
@@ -43,8 +43,15 @@ impl Name {
     }
 
     #[inline]
-    pub(crate) fn fixed_spelling(self) -> &'static str {
-        &FIXED_TEXT[FIXED_BOUNDS[self.index()] as usize..FIXED_BOUNDS[self.index() + 1] as usize]
+    pub(crate) const fn fixed_spelling(self) -> &'static str {
+        let (start, end) = (FIXED_BOUNDS[self.index()] as usize, FIXED_BOUNDS[self.index() + 1] as usize);
+        FIXED_TEXT.split_at(end).0.split_at(start).1
+    }
+
+    /// Unlike the spelling, these are found without reading them.
+    #[inline]
+    pub(crate) fn fixed_bytes(self) -> &'static [u8] {
+        &FIXED_TEXT.as_bytes()[FIXED_BOUNDS[self.index()].into()..FIXED_BOUNDS[self.index() + 1].into()]
     }
 
     #[inline]
@@ -102,7 +109,7 @@ impl Names {
     #[inline]
     pub fn initial(&self, name: Name) -> u8 {
         match name.index().checked_sub(Name::FIXED_COUNT) {
-            None => name.fixed_spelling().bytes().next().unwrap_or(0),
+            None => name.fixed_bytes().first().copied().unwrap_or(0),
             Some(position) => self.text.as_bytes()[self.bounds[position].0 as usize],
         }
     }

@@ -170,7 +170,6 @@ fn apply(op: BinaryOp, left: i32, right: i32) -> Result<i32, &'static str> {
         BinaryOp::Add => left.wrapping_add(right),
         BinaryOp::Subtract => left.wrapping_sub(right),
         BinaryOp::ShiftLeft => left << right,
-        // C++ leaves this open for a negative number, and browsers shift zeros in.
         // C leaves the bits that enter to the implementation, and browsers take zeros.
         BinaryOp::ShiftRight => (left as u32 >> right) as i32,
         BinaryOp::Less => (left < right).into(),

@@ -19,46 +19,43 @@ static MASKS: [Key; KEY_BYTES] = {
     masks
 };
 
-/// Room for the fixed names and those of a large shader.
-const INITIAL_CAPACITY: usize = 1792;
+const FIXED_SLOT_BITS: u32 = 11;
+const EMPTY_SLOT: u16 = u16::MAX;
+
+/// The fixed names, each in the first free slot from its own on. It is built with the crate, so that a new handle has
+/// nothing to set up.
+static FIXED_SLOTS: [u16; 1 << FIXED_SLOT_BITS] = {
+    let (mut slots, mut index) = ([EMPTY_SLOT; 1 << FIXED_SLOT_BITS], 0);
+    while index < Name::FIXED_COUNT {
+        let spelling = Name::from_index(index).fixed_spelling();
+        let mut slot = fixed_slot(key_of(spelling), spelling.len());
+        while slots[slot] != EMPTY_SLOT {
+            slot = (slot + 1) % slots.len();
+        }
+        slots[slot] = index as u16;
+        index += 1;
+    }
+    slots
+};
 
 #[derive(Clone, Copy)]
 struct Entry {
-    key: Key,
-    hash: u64,
+    /// As bytes, which need no padding.
+    key: [u8; KEY_BYTES],
+    name: Name,
 }
 
+/// The names that one shader has shown so far, fixed or not.
+#[derive(Default)]
 pub struct Interner {
     /// Seeded, since names are hostile.
     hasher: DefaultHashBuilder,
-    table: HashTable<Name>,
-    /// By name.
-    entries: Vec<Entry>,
-}
-
-impl Default for Interner {
-    fn default() -> Interner {
-        let mut interner = Interner {
-            hasher: DefaultHashBuilder::default(),
-            table: HashTable::with_capacity(INITIAL_CAPACITY),
-            entries: Vec::with_capacity(INITIAL_CAPACITY),
-        };
-        for name in Name::all_fixed() {
-            interner.insert(name, interner.entry(name.fixed_spelling()));
-        }
-        interner
-    }
+    table: HashTable<Entry>,
 }
 
 impl Interner {
-    /// Forgets all but the fixed names.
     pub fn reset(&mut self) {
-        for (index, entry) in self.entries.iter().enumerate().skip(Name::FIXED_COUNT) {
-            if let Ok(found) = self.table.find_entry(entry.hash, |name| name.index() == index) {
-                found.remove();
-            }
-        }
-        self.entries.truncate(Name::FIXED_COUNT);
+        self.table.clear();
     }
 
     /// The name that is spelled at `range` of `text`. The rest of the text lets the key be read in one piece.
@@ -69,9 +66,9 @@ impl Interner {
         {
             let key = Key::from_le_bytes(bytes) & mask;
             let hash = self.hasher.hash_one(key);
-            return match self.table.find(hash, |name| self.entries[name.index()].key == key) {
-                Some(&name) => name,
-                None => self.add(&text[range], Entry { key, hash }, names),
+            return match self.table.find(hash, |entry| Key::from_le_bytes(entry.key) == key) {
+                Some(entry) => entry.name,
+                None => self.add(&text[range], key, hash, names),
             };
         }
         self.intern_unusual(&text[range], names)
@@ -80,32 +77,50 @@ impl Interner {
     /// A name that is long, or at the very end of the text.
     #[inline(never)]
     fn intern_unusual(&mut self, spelling: &str, names: &mut Names) -> Name {
-        let entry = self.entry(spelling);
-        let matches = |name: &Name| self.entries[name.index()].key == entry.key && names.get(*name) == spelling;
-        self.table.find(entry.hash, matches).copied().unwrap_or_else(|| self.add(spelling, entry, names))
+        let (key, hash) = (key_of(spelling), hash_of(&self.hasher, spelling));
+        match self.table.find(hash, |entry| names.get(entry.name) == spelling) {
+            Some(entry) => entry.name,
+            None => self.add(spelling, key, hash, names),
+        }
     }
 
     #[inline(never)]
-    fn add(&mut self, spelling: &str, entry: Entry, names: &mut Names) -> Name {
-        let name = names.add(spelling);
-        self.insert(name, entry);
+    fn add(&mut self, spelling: &str, key: Key, hash: u64, names: &mut Names) -> Name {
+        let name = fixed_name(spelling, key).unwrap_or_else(|| names.add(spelling));
+        let rehash = |entry: &Entry| hash_of(&self.hasher, names.get(entry.name));
+        self.table.insert_unique(hash, Entry { key: key.to_le_bytes(), name }, rehash);
         name
     }
+}
 
-    #[inline]
-    fn entry(&self, spelling: &str) -> Entry {
-        if let Some(&bytes) = spelling.as_bytes().first_chunk() {
-            return Entry { key: Key::from_le_bytes(bytes), hash: self.hasher.hash_one(spelling.as_bytes()) };
+fn hash_of(hasher: &DefaultHashBuilder, spelling: &str) -> u64 {
+    if spelling.len() < KEY_BYTES { hasher.hash_one(key_of(spelling)) } else { hasher.hash_one(spelling.as_bytes()) }
+}
+
+const fn key_of(spelling: &str) -> Key {
+    if let Some(&bytes) = spelling.as_bytes().first_chunk() {
+        return Key::from_le_bytes(bytes);
+    }
+    let mut padded = [0; KEY_BYTES];
+    padded.split_at_mut(spelling.len()).0.copy_from_slice(spelling.as_bytes());
+    Key::from_le_bytes(padded)
+}
+
+fn fixed_name(spelling: &str, key: Key) -> Option<Name> {
+    let mut slot = fixed_slot(key, spelling.len());
+    while FIXED_SLOTS[slot] != EMPTY_SLOT {
+        let name = Name::from_index(FIXED_SLOTS[slot].into());
+        if name.fixed_bytes() == spelling.as_bytes() {
+            return Some(name);
         }
-        let mut padded = [0; KEY_BYTES];
-        padded[..spelling.len()].copy_from_slice(spelling.as_bytes());
-        let key = Key::from_le_bytes(padded);
-        Entry { key, hash: self.hasher.hash_one(key) }
+        slot = (slot + 1) % FIXED_SLOTS.len();
     }
+    None
+}
 
-    #[inline]
-    fn insert(&mut self, name: Name, entry: Entry) {
-        self.entries.push(entry);
-        self.table.insert_unique(entry.hash, name, |name| self.entries[name.index()].hash);
-    }
+/// Fibonacci hashing. It needs no seed, since no shader adds to that table.
+const fn fixed_slot(key: Key, length: usize) -> usize {
+    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+    let folded = key as u64 ^ ((key >> u64::BITS) as u64).rotate_left(u32::BITS - 3) ^ length as u64;
+    (folded.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - FIXED_SLOT_BITS)) as usize
 }

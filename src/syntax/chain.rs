@@ -64,16 +64,17 @@ impl Builder {
             && let Some(PendingOperator { left, operator }) =
                 self.operators.0.pop_if(|it| it.operator.precedence() >= floor)
         {
-            let token = left.span.end;
-            let kind = match operator {
-                Operator::Binary(op) => ExprKind::Binary { op, left: left.expr, right: right.expr, token },
-                Operator::Assign(op) => ExprKind::Assign { op, target: left.expr, value: right.expr, token },
+            let (token, span) = (left.span.end, left.span.to(right.span));
+            let (first, last) = (left.expr, right.expr);
+            // Each arm writes its node in place. One that is put together first stalls when it is copied.
+            let expr = match operator {
+                Operator::Binary(op) => self.expr(ExprKind::Binary { op, left: first, right: last, token }, span),
+                Operator::Assign(op) => self.expr(ExprKind::Assign { op, target: first, value: last, token }, span),
                 Operator::Conditional(accept) => {
-                    ExprKind::Conditional { condition: left.expr, accept, reject: right.expr }
+                    self.expr(ExprKind::Conditional { condition: first, accept, reject: last }, span)
                 }
             };
-            let span = left.span.to(right.span);
-            right = Operand { expr: self.expr(kind, span), span };
+            right = Operand { expr, span };
         }
         right
     }

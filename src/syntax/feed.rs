@@ -2,14 +2,30 @@
 
 use super::recovery::Repair;
 use super::terminal::Terminal;
-use crate::lang::{Keyword, Stage};
+use crate::lang::{Keyword, Name, Stage};
 use crate::preprocess::Directives;
-use crate::source::{Source, Token};
+use crate::source::{Source, Token, TokenKind};
+use std::hint::select_unpredictable;
+
+/// A slot for each kind of token, then one for each fixed name, and one for all other names.
+const KIND_SLOTS: usize = TokenKind::End as usize + 1;
+const SLOTS: usize = KIND_SLOTS + Name::FIXED_COUNT + 1;
+
+/// The terminals of the tokens that mean the same in every shader of one version, noted when they are first met.
+/// Deciding anew takes several branches that the processor cannot predict.
+pub struct KnownTerminals([Option<Terminal>; SLOTS]);
+
+impl Default for KnownTerminals {
+    fn default() -> KnownTerminals {
+        KnownTerminals([None; SLOTS])
+    }
+}
 
 /// Locations are the indices of tokens.
 pub struct Feed<'a> {
     source: &'a Source,
     directives: &'a Directives,
+    known: &'a mut KnownTerminals,
     repairs: &'a [Repair],
     /// The tokens before the next repair, or else before the end.
     tokens: &'a [Token],
@@ -17,9 +33,15 @@ pub struct Feed<'a> {
 }
 
 impl<'a> Feed<'a> {
-    pub fn new(source: &'a Source, directives: &'a Directives, repairs: &'a [Repair], position: u32) -> Feed<'a> {
+    pub fn new(
+        source: &'a Source,
+        directives: &'a Directives,
+        known: &'a mut KnownTerminals,
+        repairs: &'a [Repair],
+        position: u32,
+    ) -> Feed<'a> {
         let repairs = &repairs[repairs.partition_point(|repair| repair.span.start < position)..];
-        Feed { source, directives, repairs, tokens: unrepaired(source, repairs), position }
+        Feed { source, directives, known, repairs, tokens: unrepaired(source, repairs), position }
     }
 
     #[cold]
@@ -30,14 +52,22 @@ impl<'a> Feed<'a> {
         Some((repair.span.start, terminal, repair.span.end))
     }
 
-    #[inline]
-    fn word(&self, keyword: &Keyword) -> Terminal {
-        if is_keyword(keyword, self.directives, self.source.map.stage, self.position) {
-            Terminal::of_keyword(keyword.meaning)
-        } else if is_reserved(keyword, self.directives) {
-            Terminal::Invalid
-        } else {
-            Terminal::Name
+    /// The terminal of the present token, which has none in its slot.
+    #[cold]
+    fn classify(&mut self, slot: usize) -> Terminal {
+        let (token, directives) = (self.tokens[self.position as usize], self.directives);
+        let is_always_core =
+            |keyword: &Keyword| Stage::ALL.iter().all(|&stage| keyword.gate.get().is_core(directives.version, stage));
+        match token.as_name().and_then(Keyword::named) {
+            None => *self.known.0[slot].insert(Terminal::of_token(token.kind)),
+            Some(keyword) if is_always_core(keyword) => {
+                *self.known.0[slot].insert(Terminal::of_keyword(keyword.meaning))
+            }
+            Some(keyword) if is_keyword(keyword, directives, self.source.map.stage, self.position) => {
+                Terminal::of_keyword(keyword.meaning)
+            }
+            Some(keyword) if is_reserved(keyword, directives) => Terminal::Invalid,
+            Some(_) => Terminal::Name,
         }
     }
 }
@@ -47,11 +77,10 @@ impl Iterator for Feed<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let Some(&token) = self.tokens.get(self.position as usize) else { return self.repair() };
-        let terminal = match token.as_name().and_then(Keyword::named) {
-            Some(keyword) => self.word(keyword),
-            None => Terminal::of_token(token.kind),
-        };
+        let Some(token) = self.tokens.get(self.position as usize) else { return self.repair() };
+        let slot_of_name = KIND_SLOTS + (token.value as usize).min(Name::FIXED_COUNT);
+        let slot = select_unpredictable(token.kind == TokenKind::Name, slot_of_name, token.kind as usize);
+        let terminal = self.known.0[slot].unwrap_or_else(|| self.classify(slot));
         self.position += 1;
         Some((self.position - 1, terminal, self.position))
     }
@@ -62,13 +91,7 @@ fn unrepaired<'a>(source: &'a Source, repairs: &[Repair]) -> &'a [Token] {
 }
 
 /// Whether the word has its meaning at this token.
-#[inline(always)]
 pub fn is_keyword(keyword: &Keyword, directives: &Directives, stage: Stage, token: u32) -> bool {
-    keyword.gate.get().is_core(directives.version, stage) || is_brought_by_extension(keyword, directives, stage, token)
-}
-
-#[cold]
-fn is_brought_by_extension(keyword: &Keyword, directives: &Directives, stage: Stage, token: u32) -> bool {
     keyword.gate.get().is_open(directives.version, stage, directives.extensions_at(token).enabled)
 }
 

@@ -18,10 +18,11 @@ lalrpop_util::lalrpop_mod!(
 );
 
 use crate::diagnostic::Diagnostics;
+use crate::lang::Version;
 use crate::preprocess::Directives;
 use crate::source::{Source, Span};
 use builder::Builder;
-use feed::Feed;
+use feed::{Feed, KnownTerminals};
 use lalrpop_util::ParseError;
 use recovery::Repairs;
 use tree::{DeclarationKind, Tree};
@@ -33,6 +34,7 @@ const REPARSE_BUDGET: u32 = 1 << 20;
 #[derive(Default)]
 pub struct Parser {
     builder: Builder,
+    terminals: [KnownTerminals; Version::ALL.len()],
 }
 
 impl Parser {
@@ -46,14 +48,14 @@ impl Parser {
 
     /// A statement with a syntax error becomes a `Broken` node, and parsing goes on after it.
     pub fn parse(&mut self, source: &Source, directives: &Directives, diagnostics: &mut Diagnostics) {
-        let builder = &mut self.builder;
+        let (builder, known) = (&mut self.builder, &mut self.terminals[directives.version as usize]);
         builder.reset();
         let end = source.tokens.len() as u32 - 1;
         let mut repairs = Repairs::default();
         let mut budget = REPARSE_BUDGET;
         let mut goes_on = !directives.is_cut_short;
         while goes_on {
-            let terminals = Feed::new(source, directives, repairs.all(), builder.parsed_up_to);
+            let terminals = Feed::new(source, directives, known, repairs.all(), builder.parsed_up_to);
             let (position, expected) = match grammar::UnitParser::new().parse(builder, source, terminals) {
                 Ok(()) => return,
                 Err(ParseError::UnrecognizedToken { token: (position, ..), expected }) => (position, expected),

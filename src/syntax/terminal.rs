@@ -22,15 +22,14 @@ pub enum Terminal {
     Void,
     LeftParen, RightParen, LeftBracket, RightBracket, LeftBrace, RightBrace,
     Dot, Comma, Colon, Semicolon, Question, Assign,
-    Break, Case, Continue, Default, Discard, Do, Else, For, If, Layout, Precision, Return, Struct, Switch,
-    TerminateInvocation, While,
+    /// A word that is a whole statement, such as `break`.
+    Jump,
+    Case, Default, Do, Else, For, If, Layout, Precision, Return, Struct, Switch, While,
     /// Something that no rule takes.
     Invalid,
 }
 
 impl Terminal {
-    /// By itself this compiles to a table. Inlined into the parser, it becomes a jump that is hard to predict.
-    #[inline(never)]
     pub fn of_token(kind: TokenKind) -> Terminal {
         use TokenKind::*;
         match kind {
@@ -59,7 +58,6 @@ impl Terminal {
         }
     }
 
-    #[inline]
     pub fn of_keyword(meaning: Meaning) -> Terminal {
         match meaning {
             Meaning::Type(Type::VOID) => Terminal::Void,
@@ -68,11 +66,11 @@ impl Terminal {
             Meaning::Bool(_) | Meaning::Yuv(_) => Terminal::Literal,
             Meaning::None => Terminal::Invalid,
             Meaning::Syntax(word) => match word {
-                SyntaxWord::Break => Terminal::Break,
+                SyntaxWord::Break | SyntaxWord::Continue | SyntaxWord::Discard | SyntaxWord::TerminateInvocation => {
+                    Terminal::Jump
+                }
                 SyntaxWord::Case => Terminal::Case,
-                SyntaxWord::Continue => Terminal::Continue,
                 SyntaxWord::Default => Terminal::Default,
-                SyntaxWord::Discard => Terminal::Discard,
                 SyntaxWord::Do => Terminal::Do,
                 SyntaxWord::Else => Terminal::Else,
                 SyntaxWord::For => Terminal::For,
@@ -82,7 +80,6 @@ impl Terminal {
                 SyntaxWord::Return => Terminal::Return,
                 SyntaxWord::Struct => Terminal::Struct,
                 SyntaxWord::Switch => Terminal::Switch,
-                SyntaxWord::TerminateInvocation => Terminal::TerminateInvocation,
                 SyntaxWord::While => Terminal::While,
             },
         }

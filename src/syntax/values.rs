@@ -1,8 +1,8 @@
 //! The values that the grammar's actions take from tokens.
 
 use super::chain::Operator;
-use super::tree::Literal;
-use crate::lang::{BinaryOp, Keyword, Meaning, QualifierWord, Type, UnaryOp};
+use super::tree::{Literal, StmtKind};
+use crate::lang::{BinaryOp, Keyword, Meaning, QualifierWord, SyntaxWord, Type, UnaryOp};
 use crate::source::{Token, TokenKind};
 
 /// Each of these is for the tokens of one terminal.
@@ -30,6 +30,15 @@ impl Token {
     pub(super) fn qualifier(self) -> QualifierWord {
         let Meaning::Qualifier(word) = self.meaning() else { unreachable!("no qualifier") };
         word
+    }
+
+    pub(super) fn jump(self) -> StmtKind {
+        match self.meaning() {
+            Meaning::Syntax(SyntaxWord::Break) => StmtKind::Break,
+            Meaning::Syntax(SyntaxWord::Continue) => StmtKind::Continue,
+            Meaning::Syntax(SyntaxWord::Discard) => StmtKind::Discard,
+            _ => StmtKind::TerminateInvocation,
+        }
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use super::qualifiers::{Kinds, Written};
 use crate::check::Checker;
+use crate::check::scope::{Binding, Symbol};
 use crate::diagnostic::{Code, closest};
 use crate::ir::{Layout, StageLayout};
 use crate::lang::{
@@ -73,7 +74,7 @@ impl Checker<'_> {
     }
 
     /// Reads the items that are `allowed` on `subject`, and reports the others.
-    #[inline]
+    #[inline(always)]
     pub(super) fn written_layout(&mut self, written: &Written, allowed: Items, subject: &str) -> WrittenLayout {
         let mut layout = WrittenLayout::default();
         if written.kinds.contains(Kinds::LAYOUT) {
@@ -114,6 +115,9 @@ impl Checker<'_> {
     fn read_item(&mut self, item: &LayoutItem, layout: &mut WrittenLayout) -> Option<Items> {
         let source = self.source;
         let word = source.spelling(source.token(item.span.start));
+        if self.is_webgl {
+            self.check_layout_is_no_type(item.span);
+        }
         let valued = VALUED_ITEMS.iter().find(|(name, _)| *name == word).map(|(_, kind)| *kind);
         let kind = valued.or_else(|| read_word(word, layout));
         let problem = match (kind, valued, item.value) {
@@ -129,6 +133,15 @@ impl Checker<'_> {
         let likely = closest(word, known).filter(|_| kind.is_none());
         self.report(Code::InvalidLayout, item.span, problem).help_if(likely.map(|it| format!("did you mean `{it}`?")));
         None
+    }
+
+    /// A layout's name is in no scope, but browsers take that of a structure for the type wherever it stands.
+    fn check_layout_is_no_type(&mut self, span: Span) {
+        let binding = self.source.token(span.start).as_name().and_then(|name| self.buffers.scopes.find(name));
+        if let Some(&Binding { symbol: Symbol::Struct(_), span: declared, .. }) = binding {
+            let message = format!("browsers read `{}` as the structure here, and not as a layout", self.spelling(span));
+            self.report(Code::InvalidLayout, span, message).label(declared, "rename this");
+        }
     }
 
     fn read_value(&mut self, item: &LayoutItem, word: &str, layout: &mut WrittenLayout) -> Option<()> {

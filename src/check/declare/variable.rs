@@ -6,17 +6,17 @@ use crate::arena::List;
 use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::diagnostic::Code;
-use crate::ir::{Contents, Qualifiers, Stmt, StmtKind, Storage, Variable, VariableId};
+use crate::ir::{Contents, Qualifiers, Stmt, StmtKind, Storage, Usage, Variable, VariableId};
 use crate::lang::{BuiltinVariable, Feature, Resource, Type, Version};
 use crate::source::Span;
 use crate::syntax::tree::{Declarator, Qualifier, Variables};
 
 /// What the names of one declaration share.
 #[derive(Clone, Copy)]
-pub struct Shared {
-    pub written: Written,
-    pub qualifiers: Qualifiers,
-    pub element: Type,
+struct Shared {
+    usage: Usage,
+    qualifiers: Qualifiers,
+    element: Type,
 }
 
 impl Checker<'_> {
@@ -35,7 +35,7 @@ impl Checker<'_> {
             return;
         }
         let reported = self.diagnostics.all().len();
-        let shared = self.shared_part(written, element, type_span);
+        let shared = self.shared_part(&written, element, type_span);
         if written.kinds.contains(Kinds::LAYOUT) && self.diagnostics.all().len() > reported {
             // A layout that was refused must not be reported as missing too.
             self.buffers.excused.extend(declarators.iter().map(|declarator| declarator.name.name));
@@ -62,22 +62,22 @@ impl Checker<'_> {
         names: &[Declarator],
     ) {
         let written = self.written_qualifiers(list);
-        let shared = self.shared_part(written, ty, span);
+        let shared = self.shared_part(&written, ty, span);
         for declarator in names {
             let id = self.variable(&shared, declarator, true);
             self.check_variable_size(id);
         }
     }
 
-    #[inline]
-    fn shared_part(&mut self, written: Written, element: Type, type_span: Span) -> Shared {
+    #[inline(always)]
+    fn shared_part(&mut self, written: &Written, element: Type, type_span: Span) -> Shared {
         let mut qualifiers = written.qualifiers;
         if self.is_at_global_scope() {
-            qualifiers.storage = self.global_storage(&written);
-            self.qualify_global(&written, &mut qualifiers, element, type_span);
+            qualifiers.storage = self.global_storage(written);
+            self.qualify_global(written, &mut qualifiers, element, type_span);
         } else if !written.kinds.is_empty() {
-            self.allow_only(&written, Kinds::ANY_VARIABLE | Kinds::CONST | Kinds::LAYOUT, "a local variable");
-            self.written_layout(&written, Items::empty(), "a local variable");
+            self.allow_only(written, Kinds::ANY_VARIABLE | Kinds::CONST | Kinds::LAYOUT, "a local variable");
+            self.written_layout(written, Items::empty(), "a local variable");
         }
         // An opaque type outside a uniform is refused, whatever its precision.
         if element.is_numeric()
@@ -86,7 +86,7 @@ impl Checker<'_> {
         {
             qualifiers.precision = self.declared_precision(qualifiers.precision, element, type_span);
         }
-        Shared { written, qualifiers, element }
+        Shared { usage: written.usage(), qualifiers, element }
     }
 
     fn refuse_opaque(&mut self, ty: Type, span: Span) {
@@ -128,7 +128,7 @@ impl Checker<'_> {
         }
         // Its scope starts after its initializer.
         let id = self.module.variables.add(variable);
-        self.module[id].usage = shared.written.usage() | self.declare(name, Symbol::Variable(id));
+        self.module[id].usage = shared.usage | self.declare(name, Symbol::Variable(id));
         if self.is_at_global_scope() {
             self.module.globals.push(id);
         } else {
