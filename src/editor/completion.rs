@@ -52,12 +52,11 @@ impl Analysis<'_> {
         let here = words.first_from(start)?;
         let before = words.last_before(start).filter(|&word| !matches!(words.kind(word), Newline | End));
         let Some(before) = before else { return Some(self.names_in_scope(here)) };
-        let keywords = |labels: &mut dyn Iterator<Item = String>| labels.map(Completion::keyword).collect();
         let is_first_operand = words[before].directive == before.checked_sub(1);
         Some(match (index.line_of(before), words.kind(before)) {
-            (_, Hash) => keywords(&mut Directive::ALL.iter().map(Directive::to_string).chain(["include".to_owned()])),
-            (Line::Version, _) if is_first_operand => keywords(&mut Version::ALL.iter().map(|&it| version_words(it))),
-            (Line::Extension, Colon) => keywords(&mut Behavior::ALL.iter().map(Behavior::to_string)),
+            (_, Hash) => keywords(Directive::ALL.iter().map(|it| it.spelling()).chain(["include"])),
+            (Line::Version, _) if is_first_operand => keywords(Version::ALL.iter().copied().map(version_words)),
+            (Line::Extension, Colon) => keywords(Behavior::ALL),
             (Line::Extension, _) if is_first_operand => self.extensions().collect(),
             (Line::Condition | Line::Undefine, _) => {
                 let predefined = ["defined", "GL_ES", "GL_FRAGMENT_PRECISION_HIGH", "__VERSION__"];
@@ -152,6 +151,10 @@ impl Analysis<'_> {
         let offered = self.config.resources.extensions.iter().filter(move |it| it.versions().contains(&version));
         offered.map(|extension| Completion { detail: extension.summary().to_owned(), ..Completion::keyword(extension) })
     }
+}
+
+fn keywords(labels: impl IntoIterator<Item = impl ToString>) -> Vec<Completion> {
+    labels.into_iter().map(Completion::keyword).collect()
 }
 
 /// Whether a keyword, which every stage knows, has a use in this one.

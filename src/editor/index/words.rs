@@ -119,7 +119,7 @@ struct Reader<'a> {
     tokens: HashMap<u32, u32>,
     /// By the offset of a macro's use, the token after all that it brought.
     expansion_ends: HashMap<u32, u32>,
-    /// By the offset of an `#include`, the file that it brought.
+    /// The offset of each `#include`, in order, with the file that it brought.
     includes: Vec<(u32, usize)>,
     skipped: Vec<TextRange>,
     tokens_so_far: u32,

@@ -1,8 +1,9 @@
 //! The walk through expressions, in the order that they run.
 
+use super::facts::Operation;
 use super::origins::{Origins, Trace, is_lowp_by_default};
 use super::statements::Exits;
-use super::walker::{Operation, Walker};
+use super::walker::Walker;
 use crate::arena::List;
 use crate::ir::{ExprFlags, ExprId, ExprKind, FunctionId, Storage};
 use crate::lang::{BinaryOp, Builtin, OverloadId, Role, Scalar, Stage};

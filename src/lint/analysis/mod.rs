@@ -4,6 +4,7 @@
 
 mod assigned;
 mod expressions;
+mod facts;
 mod origins;
 mod places;
 mod precisions;
@@ -14,8 +15,8 @@ mod values;
 mod walker;
 
 pub use assigned::Components;
+pub use facts::{Analysis, Operation, Site};
 pub use precisions::{HIGHP_MACRO, LARGEST_HALF, PrecisionStatement, PrecisionStatements, SMALLEST_HALF, reduced};
 pub use sinks::Sinks;
 pub use unused::{Unused, is_in_own_text, is_mentioned_while_off};
 pub use values::{Values, is_derivative, needs_positive};
-pub use walker::{Analysis, Operation, Site};

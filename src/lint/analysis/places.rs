@@ -45,7 +45,8 @@ impl Walker<'_> {
             ExprKind::Index { index, .. } => {
                 place.indices = place.indices.or(self.value(index).as_choice());
                 let position = module.integer_value(index).filter(|_| place.is_exact);
-                position.and_then(|position| first_components(scalars).checked_shl(position as u32 * scalars))
+                position
+                    .and_then(|position| first_components(scalars).checked_shl((position as u32).checked_mul(scalars)?))
             }
             _ if !place.is_exact => None,
             ExprKind::Field { index, .. } => {

@@ -1,7 +1,7 @@
 //! Follows a [`Trace`] into the functions that a value is passed to.
 
+use super::facts::Analysis;
 use super::origins::{Origins, Trace};
-use super::walker::Analysis;
 use crate::ir::{ExprId, ExprKind, FunctionId, Module};
 use hashbrown::HashMap;
 
@@ -33,7 +33,10 @@ impl<T: Copy> Sinks<T> {
 
     /// The sinks that are reached, directly or through calls, each with its source.
     pub fn reached(mut self, module: &Module, analysis: &Analysis, trace: fn(Origins) -> Trace) -> Vec<(T, ExprId)> {
-        for site in analysis.calls.iter().take(if self.by_parameter.is_empty() { 0 } else { usize::MAX }) {
+        if self.by_parameter.is_empty() {
+            return self.reached;
+        }
+        for site in &analysis.calls {
             let ExprKind::Call { function, arguments } = module[site.expr].kind else { continue };
             for (position, &argument) in module[arguments].iter().enumerate() {
                 if let Some(&sink) = self.by_parameter.get(&(function, position)) {

@@ -1,6 +1,6 @@
 //! The names that a shader declares and does not use, not even in switched-off text or in a macro.
 
-use super::walker::Analysis;
+use super::facts::Analysis;
 use crate::ir::{FunctionId, Storage, Usage, VariableId};
 use crate::lang::Name;
 use crate::shader::Shader;
@@ -54,7 +54,7 @@ pub fn is_in_own_text(source: &Source, span: Span) -> bool {
     !span.is_empty() && token.expansion.is_none() && origin.directive.is_none() && !origin.is_foreign
 }
 
-/// Whether text that this compile leaves out has the word `name`.
+/// A test of whether text that this compile leaves out has a word, which must be one of `names`.
 pub fn is_mentioned_while_off<'a>(source: &Source, names: impl Iterator<Item = &'a str>) -> impl Fn(&str) -> bool {
     let last_mentions = last_mentions(source, names);
     move |name| last_mentions.get(name).is_some_and(Option::is_some)

@@ -1,6 +1,6 @@
 //! What the shader shows of an expression's value. Each question looks at a bounded number of nodes.
 
-use super::walker::Analysis;
+use super::facts::Analysis;
 use crate::ir::{ExprId, ExprKind, Module, Node, VariableId};
 use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Numeric, Scalar, UnaryOp};
 use std::f32::consts::{FRAC_PI_2, PI, TAU};

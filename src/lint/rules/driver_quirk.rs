@@ -35,7 +35,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
             }
         }
     }
-    for expr in module.exprs.all().iter().filter(|_| module.stage == Stage::Fragment) {
+    if module.stage != Stage::Fragment {
+        return;
+    }
+    for expr in module.exprs.all() {
         let is_array_of_numbers = expr.ty.is_array() && module.types.innermost(expr.ty).takes_precision();
         if is_array_of_numbers && matches!(expr.kind, ExprKind::Construct(_)) {
             let message = "some Android drivers find no precision for an array constructor";

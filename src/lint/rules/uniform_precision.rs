@@ -40,8 +40,10 @@ rule! {
 }
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    let earlier_stages = subject.stages.iter().filter(|other| other.shader.stage() < subject.module.stage);
-    for other in earlier_stages.filter(|_| subject.linked().is_some()) {
+    if subject.linked().is_none() {
+        return;
+    }
+    for other in subject.stages.iter().filter(|other| other.shader.stage() < subject.module.stage) {
         let (own, other) = (Side::of(subject.shader), Side::of(other.shader));
         let namesakes: HashMap<_, _> = other.uniforms().collect();
         for (name, uniform) in own.uniforms() {
