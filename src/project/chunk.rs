@@ -2,12 +2,13 @@
 //! several contexts, and only what is wrong in the kindest is reported.
 
 use super::Project;
-use super::check::Outcome;
 use super::files::folder_of;
 use super::finding::{Finding, Problem};
-use super::input::{Input, findings};
-use super::plan::{Role, unknown_stage};
+use super::input::Input;
+use super::placing::findings;
 use super::prelude::Engine;
+use super::report::Outcome;
+use super::role::{Role, unknown_stage};
 use super::settings::Settings;
 use super::survey::{Survey, Uses};
 use super::unit::Unit;

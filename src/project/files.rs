@@ -5,7 +5,7 @@ use crate::source::{SourceMap, TextRange};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::{fmt, io};
 
 /// The way to a project's files. A map from paths to texts is one.
@@ -57,19 +57,24 @@ pub(super) fn relative_name(path: &Path, shader: &Path) -> String {
 /// A file as it was read.
 pub struct SourceFile {
     path: PathBuf,
-    text: Arc<str>,
+    /// Holds the text, as its only file.
+    map: SourceMap,
     is_generated: bool,
-    /// Made only once someone asks for a line.
-    map: OnceLock<SourceMap>,
 }
 
 impl SourceFile {
     pub(super) fn new(path: &Path, text: &str) -> Arc<SourceFile> {
-        Arc::new(SourceFile { path: path.to_owned(), text: text.into(), is_generated: false, map: OnceLock::new() })
+        SourceFile::holding(path, text, false)
     }
 
-    pub(super) fn generated(name: &str, text: Arc<str>) -> Arc<SourceFile> {
-        Arc::new(SourceFile { path: name.into(), text, is_generated: true, map: OnceLock::new() })
+    pub(super) fn generated(name: &str, text: &str) -> Arc<SourceFile> {
+        SourceFile::holding(Path::new(name), text, true)
+    }
+
+    fn holding(path: &Path, text: &str, is_generated: bool) -> Arc<SourceFile> {
+        let mut map = SourceMap::default();
+        map.add_string(text);
+        Arc::new(SourceFile { path: path.to_owned(), map, is_generated })
     }
 
     /// Where it lies.
@@ -79,7 +84,7 @@ impl SourceFile {
 
     /// What it holds.
     pub fn text(&self) -> &str {
-        &self.text
+        self.map.buffer()
     }
 
     /// Whether it is a built-in prelude or the list of defines. Its path is then only a name, such as `<three>`.
@@ -87,23 +92,11 @@ impl SourceFile {
         self.is_generated
     }
 
-    pub(super) fn shared_text(&self) -> Arc<str> {
-        self.text.clone()
-    }
-
     pub(super) fn place(self: &Arc<Self>, bytes: Range<usize>) -> Place {
-        let start = self.map().locate(TextRange::new(bytes.start, bytes.end));
-        let end = self.map().locate(TextRange::new(bytes.end, bytes.end));
+        let start = self.map.locate(TextRange::new(bytes.start, bytes.end));
+        let end = self.map.locate(TextRange::new(bytes.end, bytes.end));
         let (line, column, end_line, end_column) = (start.line, start.column, end.line, end.column);
         Place { file: self.clone(), bytes: start.bytes, line, column, end_line, end_column }
-    }
-
-    fn map(&self) -> &SourceMap {
-        self.map.get_or_init(|| {
-            let mut map = SourceMap::default();
-            map.add_string(&self.text);
-            map
-        })
     }
 }
 
@@ -135,6 +128,6 @@ pub struct Place {
 
 impl Place {
     pub(super) fn mark<'a>(&'a self, name: &'a str, message: Option<&'a str>) -> Mark<'a> {
-        Mark { name, map: self.file.map(), file: 0, bytes: self.bytes.clone(), message }
+        Mark { name, map: &self.file.map, file: 0, bytes: self.bytes.clone(), message }
     }
 }

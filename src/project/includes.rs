@@ -63,10 +63,9 @@ impl Project<'_> {
             let path = normalize(&folder.join(search.path));
             // A `common.glsl` beside a material is not what three.js means by `<common>`.
             let may_add_extension = path.extension().is_none() && !search.is_bracketed;
-            for path in
-                [Some(&path), may_add_extension.then(|| path.with_extension("glsl")).as_ref()].into_iter().flatten()
-            {
-                if let Some(unit) = self.included_unit(path)? {
+            let with_extension = may_add_extension.then(|| path.with_extension("glsl"));
+            for path in std::iter::once(path).chain(with_extension) {
+                if let Some(unit) = self.included_unit(&path)? {
                     return Ok(Some(unit));
                 }
             }

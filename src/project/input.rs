@@ -2,14 +2,13 @@
 
 use super::Project;
 use super::files::{Place, SourceFile, relative_name};
-use super::finding::{Edit, Finding, Problem};
+use super::finding::Problem;
 use super::includes::Search;
 use super::prelude::{Engine, Preamble, Subject, unroll_first_turn};
 use super::settings::{Prelude, Settings};
 use super::unit::Unit;
 use crate::compiler::Compiler;
 use crate::config::Config;
-use crate::diagnostic::Diagnostic;
 use crate::lang::{Stage, Version};
 use crate::lint;
 use crate::preprocess::{Include, NamedText, Surroundings};
@@ -97,10 +96,19 @@ impl<'a> Project<'a> {
         let version =
             self.written_version(unit, &settings).or(settings.version).or(preamble.version).unwrap_or_default();
         let config = settings.config(version).map_err(|message| Problem::new(unit.path(), message))?;
-        let (unit, lints, included) = (unit.clone(), settings.lints(), RefCell::default());
-        let (project, is_for_output) = (self, false);
-        let mut input =
-            Input { unit, stage, config, lints, is_for_output, version, engine, project, settings, preamble, included };
+        let mut input = Input {
+            unit: unit.clone(),
+            stage,
+            config,
+            lints: settings.lints(),
+            is_for_output: false,
+            version,
+            engine,
+            project: self,
+            settings,
+            preamble,
+            included: RefCell::default(),
+        };
         input.settle_channels();
         Ok(input)
     }
@@ -124,7 +132,8 @@ impl Input<'_> {
             resolver: Some(&resolver),
             includes_freely: true,
         };
-        run(compiler, self.stage, &self.text_of(&self.unit), &surroundings)
+        let unrolled = self.unrolled(&self.unit);
+        run(compiler, self.stage, unrolled.as_deref().unwrap_or(self.unit.text()), &surroundings)
     }
 
     /// Where a location in `shader`, which came from [`compile`](Self::compile), lies in the files.
@@ -134,7 +143,7 @@ impl Input<'_> {
             Some(unit) => unit.place(location.bytes.clone()),
             None => {
                 let text = shader.file_text(location.file).unwrap_or_default();
-                SourceFile::generated(name, text.into()).place(location.bytes.clone())
+                SourceFile::generated(name, text).place(location.bytes.clone())
             }
         }
     }
@@ -145,7 +154,7 @@ impl Input<'_> {
     }
 
     /// The preludes and the included files that its compiles have read.
-    pub fn dependencies(&self) -> Vec<Arc<Unit>> {
+    pub(super) fn dependencies(&self) -> Vec<Arc<Unit>> {
         let preludes = self.prelude_files().filter_map(|path| self.project.included_unit(path).ok()?);
         let mut units: Vec<_> = preludes.chain(self.included.borrow().values().cloned()).collect();
         units.sort_by(|first, second| first.path().cmp(second.path()));
@@ -187,7 +196,8 @@ impl Input<'_> {
             shader: self.unit.path(),
             settings: &self.settings,
         })?;
-        let mut file = NamedText::new(self.name_of(&unit), self.text_of(&unit));
+        let text = self.unrolled(&unit).map_or_else(|| unit.shared_text(), Arc::from);
+        let mut file = NamedText::new(self.name_of(&unit), text);
         file.is_foreign = unit.path().iter().any(|folder| folder == "node_modules");
         self.included.borrow_mut().insert(file.name.clone(), unit);
         Ok(file)
@@ -201,47 +211,9 @@ impl Input<'_> {
         }
     }
 
-    fn text_of(&self, unit: &Unit) -> Arc<str> {
+    /// What a check reads in place of a unit's text, if three.js would unroll a loop in it.
+    fn unrolled(&self, unit: &Unit) -> Option<String> {
         let is_three = matches!(self.engine, Engine::Three | Engine::RawThree) || self.names_prelude(&Prelude::Three);
-        let unrolled = (is_three && !self.is_for_output).then(|| unroll_first_turn(unit.text())).flatten();
-        unrolled.map_or_else(|| unit.shared_text(), Arc::from)
+        if is_three && !self.is_for_output { unroll_first_turn(unit.text()) } else { None }
     }
-}
-
-/// Places diagnostics in the files. `compiled` are the shaders that they are about, each with the input that it came
-/// from. A diagnostic that has no location goes to the start of its shader.
-pub fn findings(compiled: &[(&Input, &Shader)], diagnostics: &[Diagnostic]) -> Vec<Finding> {
-    let Some(&first) = compiled.first() else { return Vec::new() };
-    let owner = |stage: Stage| compiled.iter().copied().find(|(input, _)| input.stage == stage).unwrap_or(first);
-    let place = |at: &Location| owner(at.stage).0.place(owner(at.stage).1, at);
-    let convert = |diagnostic: &Diagnostic| {
-        let location = diagnostic.location.as_ref();
-        let (input, shader) = owner(diagnostic.stage);
-        let mut labels: Vec<_> = diagnostic.labels.iter().map(|it| (place(&it.location), it.message.clone())).collect();
-        let mut primary = location.map_or_else(|| input.unit.place(0..0), place);
-        if primary.file.is_generated() {
-            let written = labels.iter().map(|(place, _)| place).find(|place| !place.file.is_generated());
-            let written = written.cloned().unwrap_or_else(|| input.unit.place(0..0));
-            labels.push((std::mem::replace(&mut primary, written), "this is put before the shader".to_owned()));
-        }
-        let first_directive = location.and_then(|at| shader.included_at(at.file));
-        let directives = std::iter::successors(first_directive, |at| shader.included_at(at.file));
-        let fix = diagnostic.fix.as_ref().filter(|fix| !owner(fix.location.stage).1.is_foreign(fix.location.file));
-        Finding {
-            code: diagnostic.code,
-            severity: diagnostic.severity,
-            message: diagnostic.message.clone(),
-            place: primary,
-            labels,
-            help: diagnostic.help.clone(),
-            fix: fix.map(|it| Edit {
-                place: place(&it.location),
-                replacement: it.replacement.clone(),
-                is_certain: it.is_certain,
-            }),
-            included_from: directives.map(|at| place(&at)).filter(|place| !place.file.is_generated()).collect(),
-            variants: Vec::new(),
-        }
-    };
-    diagnostics.iter().map(convert).collect()
 }

@@ -53,7 +53,7 @@ pub fn glsl_extensions() -> impl Iterator<Item = &'static str> {
     GLSL_EXTENSIONS.iter().chain(STAGE_EXTENSIONS.iter().flat_map(|(_, extensions)| *extensions)).copied()
 }
 
-/// Whether a search of a folder should take this file: a shader, a script or a page, by its extension.
+/// Whether this is a shader, a script or a page, by its extension.
 pub fn may_hold_shaders(path: &Path) -> bool {
     Language::of(path).is_some()
 }

@@ -63,12 +63,14 @@ pub struct Survey {
 impl Survey {
     pub fn of(text: &str) -> Survey {
         let mut surveyor = Surveyor::default();
+        let mut follows_hash = false;
         for (kind, range) in raw_tokens(text) {
             let word = &text[range.clone()];
+            let names_directive = std::mem::take(&mut follows_hash);
             match kind {
                 TokenKind::Newline => surveyor.is_in_directive &= text[..range.start].ends_with('\\'),
-                TokenKind::Hash => surveyor.is_in_directive = true,
-                _ if word == "include" && surveyor.previous.0 == Some(TokenKind::Hash) => {
+                TokenKind::Hash => follows_hash = !std::mem::replace(&mut surveyor.is_in_directive, true),
+                _ if names_directive && word == "include" => {
                     let line = text[range.end..].split(['\n', '\r']).next().unwrap_or_default();
                     let written = WrittenPath::find(line, true);
                     surveyor.survey.includes.extend(written.map(|it| (line[it.path].to_owned(), it.is_bracketed)));

@@ -12,7 +12,10 @@ use std::sync::{Arc, OnceLock};
 #[derive(Debug)]
 pub struct Unit {
     file: Arc<SourceFile>,
-    text: Arc<str>,
+    /// The text of a literal. A whole file has its own.
+    cooked: Option<String>,
+    /// The text as the compiler takes an included file, which few units are.
+    shared: OnceLock<Arc<str>>,
     /// Never empty.
     anchors: Vec<Anchor>,
     pub(super) naming: Naming,
@@ -42,24 +45,33 @@ impl Unit {
         units.into_iter().map(Arc::new).collect()
     }
 
-    fn new(file: &Arc<SourceFile>, text: Arc<str>, anchors: Vec<Anchor>, naming: Naming) -> Unit {
-        let (file, has_main) = (file.clone(), parameters_of(&text, "main").is_some());
-        Unit { file, text, anchors, naming, scope: None, is_interpolated: false, has_main, survey: OnceLock::new() }
+    fn new(file: &Arc<SourceFile>, cooked: Option<String>, anchors: Vec<Anchor>, naming: Naming) -> Unit {
+        Unit {
+            has_main: parameters_of(cooked.as_deref().unwrap_or(file.text()), "main").is_some(),
+            file: file.clone(),
+            cooked,
+            shared: OnceLock::new(),
+            anchors,
+            naming,
+            scope: None,
+            is_interpolated: false,
+            survey: OnceLock::new(),
+        }
     }
 
     fn whole(file: &Arc<SourceFile>, naming: Naming) -> Unit {
-        Unit::new(file, file.shared_text(), vec![Anchor { text: 0, host: 0 }], naming)
+        Unit::new(file, None, vec![Anchor { text: 0, host: 0 }], naming)
     }
 
     fn embedded(file: &Arc<SourceFile>, literal: &Literal) -> Unit {
         let (text, anchors) = literal.cook(file.text());
-        let unit = Unit::new(file, text.into(), anchors, Naming::new(literal.name, literal.stage));
+        let unit = Unit::new(file, Some(text), anchors, Naming::new(literal.name, literal.stage));
         Unit { scope: Some(literal.scope), is_interpolated: literal.is_interpolated, ..unit }
     }
 
     /// Whether it is only a part of its file: a literal in a script or a page.
     pub fn is_embedded(&self) -> bool {
-        self.anchors[0].host > 0
+        self.cooked.is_some()
     }
 
     /// The file that holds it.
@@ -74,7 +86,7 @@ impl Unit {
 
     /// What the compiler reads. In a template literal, the escapes are resolved.
     pub fn text(&self) -> &str {
-        &self.text
+        self.cooked.as_deref().unwrap_or(self.file.text())
     }
 
     /// Whether a script adds text to it, by `${…}` or `+`, so that it cannot be checked.
@@ -94,15 +106,15 @@ impl Unit {
     /// The offset in its text of an offset in its file, if that lies in it.
     pub fn offset_of(&self, in_file: usize) -> Option<usize> {
         let anchor = self.anchors[..self.anchors.partition_point(|anchor| anchor.host <= in_file)].last()?;
-        Some(anchor.text + (in_file - anchor.host)).filter(|&offset| self.text.is_char_boundary(offset))
+        Some(anchor.text + (in_file - anchor.host)).filter(|&offset| self.text().is_char_boundary(offset))
     }
 
     pub(super) fn shared_text(&self) -> Arc<str> {
-        self.text.clone()
+        self.shared.get_or_init(|| self.text().into()).clone()
     }
 
     pub(super) fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::of(&self.text))
+        self.survey.get_or_init(|| Survey::of(self.text()))
     }
 
     pub(super) fn has_main(&self) -> bool {
@@ -111,7 +123,7 @@ impl Unit {
 
     /// Shadertoy's has two parameters. Other libraries use the name with more.
     pub(super) fn has_main_image(&self) -> bool {
-        let list = parameters_of(&self.text, "mainImage").and_then(|rest| rest.split(')').next());
+        let list = parameters_of(self.text(), "mainImage").and_then(|rest| rest.split(')').next());
         list.is_some_and(|list| list.matches(',').count() == 1)
     }
 }

@@ -22,6 +22,39 @@ fn a_search_leaves_out_what_is_ignored() {
 }
 
 #[test]
+fn a_search_leaves_out_other_languages() {
+    let folder = Folder::with(&[
+        ("Program.fs", "// The game.\nopen System\n[<EntryPoint>]\nlet main (arguments) = 0"),
+        ("Library.fs", "#if DEBUG\nmodule Game.Library\n#endif\nlet add x y = x + y"),
+        ("Notes.fs", "(* Notes. *)\nnamespace Game"),
+        ("stack.fs", "\\ Forth\n: square dup * ;"),
+        ("setup.csh", "#!/bin/csh\nls -l"),
+        ("sky.fs", "// open the sky\nvoid main() {\n  gl_FragColor = corner;\n}"),
+    ]);
+    assert_eq!(folder.findings(""), ["sky.fs:3:18 E0301"]);
+    assert!(folder.run("check").out.ends_with("Checked 1 shader: 1 error.\n"));
+    assert_ne!(folder.run("check Program.fs").code, 0);
+}
+
+#[test]
+fn a_glslify_shader_is_checked_but_not_translated() {
+    let shader = "#pragma glslify: corner = require(./corner)\nvoid main() { gl_Position = corner; }";
+    let folder = Folder::with(&[("a.vert", shader)]);
+    let summary = "Checked 1 shader: no errors. Did not link or lint 1 shader with glslify imports.\n";
+    assert_eq!(folder.run("check").success(), summary);
+    folder.run("translate a.vert").fails(1, "run glslify first");
+}
+
+#[test]
+fn many_findings_are_drawn_in_order() {
+    let names: Vec<String> = (0..600).map(|number| format!("{number:03}.vert")).collect();
+    let folder = Folder::with(&names.iter().map(|name| (&**name, BROKEN)).collect::<Vec<_>>());
+    let drawn = folder.run("check").out;
+    let places = drawn.lines().filter_map(|line| line.strip_suffix(":2:17")?.rsplit(' ').next());
+    assert_eq!(places.collect::<Vec<_>>(), names);
+}
+
+#[test]
 fn a_gitignore_above_the_repository_does_not_count() {
     let folder = Folder::with(&[(".gitignore", "*"), ("game/.git/HEAD", ""), ("game/a.vert", BROKEN)]);
     assert_eq!(folder.findings("game"), ["game/a.vert:2:17 E0301"]);

@@ -1,9 +1,10 @@
-//! The files on disk, and standard input, as a project sees them; and the one way in which a file is written.
+//! The files on disk, and standard input, as a project sees them.
 
 use chamfer::project::{Files, normalize};
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -41,10 +42,13 @@ impl Disk {
     /// What to call a file in a message.
     pub fn name_of(&self, path: &Path) -> String {
         let relative = match path.strip_prefix(&self.current_folder) {
-            Ok(inside) => Some(inside.to_owned()),
-            Err(_) => pathdiff::diff_paths(path, &self.current_folder).filter(|_| self.climbs && path.is_absolute()),
+            Ok(inside) => Cow::Borrowed(inside),
+            Err(_) if self.climbs && path.is_absolute() => {
+                pathdiff::diff_paths(path, &self.current_folder).map_or(Cow::Borrowed(path), Cow::Owned)
+            }
+            Err(_) => Cow::Borrowed(path),
         };
-        let name = relative.as_deref().unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let name = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         // At the start of a line, a workflow's runner would take this for a command.
         if name.trim_start().starts_with("::") { format!("./{name}") } else { name }
     }
@@ -103,45 +107,4 @@ fn too_long() -> io::Error {
 /// UTF-8, or what a byte order mark says.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
-
-/// New contents for a file. Until they are committed they lie beside it, and are removed if dropped.
-pub struct Staged {
-    target: PathBuf,
-    contents: Contents,
-}
-
-enum Contents {
-    Beside(tempfile::TempPath),
-    /// For a device or a pipe, which must not be replaced.
-    Stream(Vec<u8>),
-}
-
-impl Staged {
-    /// A symbolic link is followed, and a file keeps its permissions.
-    pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
-        let existing = fs::metadata(path).ok();
-        match &existing {
-            Some(folder) if folder.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-            Some(device) if !device.is_file() => {
-                return Ok(Staged { target: path.to_owned(), contents: Contents::Stream(bytes.to_vec()) });
-            }
-            Some(file) if file.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-            _ => {}
-        }
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = target.parent().unwrap_or(Path::new(""));
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
-        file.write_all(bytes)?;
-        Ok(Staged { target, contents: Contents::Beside(file.into_temp_path()) })
-    }
-
-    pub fn commit(self) -> io::Result<()> {
-        match self.contents {
-            Contents::Beside(file) => Ok(file.persist(self.target)?),
-            Contents::Stream(bytes) => fs::write(self.target, bytes),
-        }
-    }
 }

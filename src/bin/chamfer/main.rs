@@ -10,6 +10,7 @@ mod lsp;
 mod produce;
 mod search;
 mod sources;
+mod staged;
 mod terminal;
 mod threads;
 

@@ -2,7 +2,7 @@
 
 use crate::disk::Disk;
 use crate::threads::Threads;
-use chamfer::project::{Pairing, Problem, Project, Report, Settings, may_hold_shaders};
+use chamfer::project::{Pairing, Problem, Project, Report, Settings};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -41,8 +41,8 @@ fn walk(project: &Project, root: &Path, found: &mut Found) {
         match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => found.folders.push(entry.into_path()),
             Ok(entry) => {
-                let is_file = || entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file();
-                if may_hold_shaders(entry.path()) && is_file() && !project.excludes(entry.path()) {
+                let is_file = entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file();
+                if is_file && project.is_sought(entry.path()) {
                     found.files.push(entry.into_path());
                 }
             }

@@ -31,11 +31,19 @@ impl Colors {
 /// Writes text that may quote shaders and file names.
 pub fn show(mut stream: impl RawStream + AsLockedWrite, style: Style, text: &str) -> io::Result<()> {
     // Build servers obey these anywhere in a line of their log.
-    let text = text.replace("##[", "# #[").replace("##vso[", "# #vso[");
+    let text = match memchr::memmem::find(text.as_bytes(), b"##") {
+        Some(_) => &text.replace("##[", "# #[").replace("##vso[", "# #vso["),
+        None => text,
+    };
     match style {
         Style::Colored => AutoStream::always(stream).write_all(text.as_bytes()),
         Style::Plain => stream.write_all(text.as_bytes()),
     }
+}
+
+/// A line with file names in it, for output that does not go through [`show`].
+pub fn heading(text: &str) -> String {
+    chamfer::one_line(text).replace("##", "# #")
 }
 
 /// A line on standard error. There is nowhere to report its failure.

@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 
 /// A thread costs about as much to start and warm up as a few small shaders do to check.
 const TASKS_PER_THREAD: usize = 4;
-const TEXTS_PER_TASK: usize = 16;
 /// A shorter run shows no progress.
 const QUIET_TIME: Duration = Duration::from_millis(500);
 
@@ -27,42 +26,58 @@ impl Threads {
     }
 }
 
-/// The texts of many items, which are worked out on every core.
-pub fn concatenate<T: Sync>(items: &[T], text_of: impl Fn(&T) -> String + Sync) -> String {
-    let batches: Vec<_> = items.chunks(TEXTS_PER_TASK).map(|batch| (batch, OnceLock::<String>::new())).collect();
-    Threads::new().run(batches.len(), &|index, _| {
-        let (batch, text) = &batches[index];
-        text.get_or_init(|| batch.iter().map(&text_of).collect());
-    });
-    batches.into_iter().filter_map(|(_, text)| text.into_inner()).collect()
-}
-
 impl Workers for Threads {
     fn run(&mut self, count: usize, task: &(dyn Fn(usize, &mut Compiler) + Sync)) {
-        static CORES: OnceLock<usize> = OnceLock::new();
-        let threads = match count / TASKS_PER_THREAD {
-            _ if count == 0 => return,
-            0 | 1 => 1,
-            wanted => wanted.min(*CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))),
-        };
+        let threads = threads_for(count);
         self.compilers.resize_with(threads.max(self.compilers.len()), || Compiler::new(Spec::WebGl));
-        let (next, bar, started) = (AtomicUsize::new(0), OnceLock::new(), self.started);
-        let work = |compiler: &mut Compiler| {
-            for index in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&it| it < count) {
-                if started.elapsed() > QUIET_TIME {
-                    let bar =
-                        bar.get_or_init(|| std::io::stderr().is_terminal().then(|| ProgressBar::new(count as u64)));
-                    bar.iter().for_each(|bar| bar.set_position(index as u64));
-                }
-                task(index, compiler);
+        let (bar, started) = (OnceLock::new(), self.started);
+        let new_bar = || std::io::stderr().is_terminal().then(|| ProgressBar::new(count as u64));
+        share(count, &mut self.compilers[..threads], &|index, compiler| {
+            if started.elapsed() > QUIET_TIME
+                && let Some(bar) = bar.get_or_init(new_bar)
+            {
+                bar.set_position(index as u64);
             }
-        };
-        let (own, others) = self.compilers[..threads].split_at_mut(1);
-        thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            others.iter_mut().for_each(|it| drop(thread::Builder::new().spawn_scoped(scope, || work(it))));
-            work(&mut own[0]);
+            task(index, compiler);
         });
-        bar.into_inner().flatten().iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = bar.into_inner().flatten() {
+            bar.finish_and_clear();
+        }
     }
+}
+
+/// The texts of many items, worked out on every core. They come in order, several in each piece.
+pub fn texts_of<T: Sync>(items: &[T], text_of: impl Fn(&T) -> String + Sync) -> impl Iterator<Item = String> {
+    const TEXTS_PER_PIECE: usize = 64;
+    let pieces: Vec<_> = items.chunks(TEXTS_PER_PIECE).map(|items| (items, OnceLock::<String>::new())).collect();
+    share(pieces.len(), &mut vec![(); threads_for(pieces.len())], &|index, ()| {
+        let (items, text) = &pieces[index];
+        text.get_or_init(|| items.iter().map(&text_of).collect::<Vec<_>>().concat());
+    });
+    pieces.into_iter().filter_map(|(_, text)| text.into_inner())
+}
+
+fn threads_for(tasks: usize) -> usize {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    match tasks / TASKS_PER_THREAD {
+        0 | 1 => tasks.min(1),
+        wanted => wanted.min(*CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))),
+    }
+}
+
+/// Calls `task` with each number below `count`, on a thread for each state. The first is the caller's own thread.
+fn share<S: Send>(count: usize, states: &mut [S], task: &(dyn Fn(usize, &mut S) + Sync)) {
+    let Some((own, others)) = states.split_first_mut() else { return };
+    let next = AtomicUsize::new(0);
+    let work = |state: &mut S| {
+        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        numbers.take_while(|&index| index < count).for_each(|index| task(index, state));
+    };
+    thread::scope(|scope| {
+        for state in others {
+            // If the system refuses a thread, the others do its share.
+            drop(thread::Builder::new().spawn_scoped(scope, || work(state)));
+        }
+        work(own);
+    });
 }

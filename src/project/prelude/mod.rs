@@ -11,8 +11,9 @@ use super::finding::Problem;
 use super::settings::{Define, Prelude, Settings};
 use super::unit::Unit;
 use crate::lang::{Stage, Version};
-use crate::preprocess::{NamedText, declared_version};
+use crate::preprocess::{NamedText, declared_version, raw_tokens};
 use crate::shader::Shader;
+use crate::source::TokenKind;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -99,11 +100,7 @@ impl Project<'_> {
         let mut text = unit.text().to_owned();
         if let Some(version) = declared_version(&text) {
             preamble.version = Some(version);
-            let hash = crate::preprocess::raw_tokens(&text)
-                .map(|(_, range)| range.start)
-                .find(|&at| text[at..].starts_with('#'));
-            // The `#` and the character after it, which is ASCII, become `//`: every offset stays.
-            hash.into_iter().for_each(|hash| text.replace_range(hash..hash + 2, "//"));
+            blank_first_directive(&mut text);
         }
         preamble.add(&relative_name(path, shader), text);
         Ok(())
@@ -126,6 +123,15 @@ impl Preamble {
     fn add_essl3(&mut self, name: &str, text: String) {
         self.version = Some(Version::Es300);
         self.add(name, text);
+    }
+}
+
+/// Every offset stays, and so do comments, which may go on past the line.
+fn blank_first_directive(text: &mut String) {
+    let from_hash = raw_tokens(text).skip_while(|(kind, _)| *kind != TokenKind::Hash);
+    let tokens: Vec<_> = from_hash.take_while(|(kind, _)| *kind != TokenKind::Newline).collect();
+    for (_, range) in tokens {
+        text.replace_range(range.clone(), &" ".repeat(range.len()));
     }
 }
 

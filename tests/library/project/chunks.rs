@@ -30,6 +30,13 @@ fn main_may_come_from_an_include() {
 }
 
 #[test]
+fn only_the_start_of_a_directive_includes() {
+    let chunk = "#define NOTHING #include \"body.glsl\"\nfloat f();";
+    let report = check(&[("a.vert", chunk), ("body.glsl", "void main() { gl_Position = vec4(0); }")]);
+    assert_eq!((report.shaders, report.chunks), (1, 1));
+}
+
+#[test]
 fn only_a_real_main_makes_a_shader() {
     let report = check(&[("a.frag", "// void main() {}\n/* main( */ float domain(float main) { return main / x; }")]);
     assert_eq!((errors_of(&report).len(), report.chunks), (0, 1));

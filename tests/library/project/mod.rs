@@ -2,6 +2,7 @@
 
 mod chunks;
 mod embedded;
+mod glslify;
 #[cfg(feature = "toml")]
 mod manifest;
 mod preludes;

@@ -38,6 +38,13 @@ fn a_users_prelude_may_give_the_version() {
 }
 
 #[test]
+fn a_comment_may_start_in_a_preludes_version_line() {
+    let prelude = ("engine.glsl", "#version 300 es /* The engine\nadds this. */\nin vec4 position;");
+    let shader = ("a.vert", "void main() { gl_Position = position; }");
+    assert_eq!(with_preludes(&[Prelude::File("engine.glsl".into())], &[shader, prelude]), NONE);
+}
+
+#[test]
 fn a_mistake_in_generated_text_is_placed_in_the_shader() {
     let mut settings = Settings::default();
     settings.defines.push(Define::new("GL_MINE", Some("1")).unwrap());

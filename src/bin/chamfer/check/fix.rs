@@ -1,6 +1,9 @@
 //! `--fix`: splices the certain fixes into each file's own bytes, so that nothing else changes.
 
-use crate::disk::{Disk, Staged, decode};
+use crate::disk::decode;
+use crate::search::search;
+use crate::sources::Opened;
+use crate::staged::Staged;
 use crate::terminal::{counted, say};
 use chamfer::project::{Edit, Problem, Report};
 use encoding_rs::{Encoding, UTF_8};
@@ -12,10 +15,9 @@ use std::path::{Path, PathBuf};
 const MOST_ROUNDS: usize = 32;
 
 /// Gives the report on what is left.
-pub fn fix_all(disk: &Disk, check: impl Fn() -> Report) -> Report {
+pub fn fix_all(mut report: Report, Opened { disk, settings, paths }: &Opened) -> Report {
     let mut applied: BTreeMap<PathBuf, usize> = BTreeMap::new();
     let (mut left_alone, mut problems) = (BTreeSet::new(), Vec::new());
-    let mut report = check();
     for _ in 0..MOST_ROUNDS {
         let mut has_changed = false;
         for (path, edits) in certain_edits(&report) {
@@ -38,11 +40,12 @@ pub fn fix_all(disk: &Disk, check: impl Fn() -> Report) -> Report {
         if !has_changed {
             break;
         }
-        report = check();
+        let (project, found) = search(disk, settings, paths);
+        report = found.check(&project);
     }
-    applied
-        .iter()
-        .for_each(|(path, &count)| say(&format!("{}: fixed {}", disk.name_of(path), counted(count, "mistake"))));
+    for (path, count) in applied {
+        say(&format!("{}: fixed {}", disk.name_of(&path), counted(count, "mistake")));
+    }
     report.problems.extend(problems);
     report
 }

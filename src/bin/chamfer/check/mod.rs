@@ -5,15 +5,16 @@ mod formats;
 mod watch;
 
 use crate::search::search;
-use crate::sources::{Opened, Sources, is_standard_stream};
+use crate::sources::{Sources, is_standard_stream};
 use crate::terminal::{Colors, FAILED, HAS_ERRORS};
 use chamfer::Severity;
 use chamfer::lint::{Level, Rule};
-use chamfer::project::Report;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use fix::fix_all;
 use formats::Format;
 use std::io;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -83,7 +84,11 @@ impl Check {
         if self.watch {
             return watch::watch(&opened, |report| self.format.print(report, &opened.disk, self.colors));
         }
-        let report = if self.fix { fix::fix_all(&opened.disk, || check_once(&opened)) } else { check_once(&opened) };
+        let (project, found) = search(&opened.disk, &opened.settings, &opened.paths);
+        // The end of the process frees these faster.
+        let project = ManuallyDrop::new(project);
+        let first = found.check(&project);
+        let report = ManuallyDrop::new(if self.fix { fix_all(first, &opened) } else { first });
         self.format.print(&report, &opened.disk, self.colors)?;
         let fails = report.count(Severity::Error) > 0 || self.deny_warnings && !report.findings.is_empty();
         Ok(ExitCode::from(match fails {
@@ -92,9 +97,4 @@ impl Check {
             false => 0,
         }))
     }
-}
-
-fn check_once(opened: &Opened) -> Report {
-    let (project, found) = search(&opened.disk, &opened.settings, &opened.paths);
-    found.check(&project)
 }

@@ -1,9 +1,9 @@
 //! Where results go. A file is replaced whole or not at all, and an input never.
 
-use crate::disk::{Disk, Staged};
+use crate::disk::Disk;
 use crate::sources::is_standard_stream;
-use crate::terminal::say;
-use chamfer::one_line;
+use crate::staged::Staged;
+use crate::terminal::{heading, say};
 use chamfer::project::Input;
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
@@ -74,7 +74,7 @@ fn print(products: &[Product], disk: &Disk) -> io::Result<()> {
     let mut output = io::stdout().lock();
     for product in products {
         if let (Contents::Text(_, comment), true) = (&product.contents, products.len() > 1) {
-            writeln!(output, "{comment} {}", one_line(&disk.name_of(&product.path)).replace("##", "# #"))?;
+            writeln!(output, "{comment} {}", heading(&disk.name_of(&product.path)))?;
         }
         output.write_all(product.bytes())?;
     }

@@ -5,8 +5,8 @@ use super::session::{Common, Session};
 use super::table;
 use super::target::TargetArguments;
 use crate::terminal;
+use chamfer::Shader;
 use chamfer::project::{Input, Problem};
-use chamfer::{Shader, one_line};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::Value;
@@ -79,10 +79,12 @@ impl Reflect {
         }
         if self.format == Format::Table {
             let names = names.join(" + ");
-            program
-                .iter()
-                .for_each(|it| listing.add_table(&format!("{names}: active in the program"), table::program(it)));
-            layout.iter().for_each(|it| listing.add_table(&format!("{names}: in Vulkan"), table::vulkan(it)));
+            if let Some(program) = &program {
+                listing.add_table(&format!("{names}: active in the program"), table::program(program));
+            }
+            if let Some(layout) = &layout {
+                listing.add_table(&format!("{names}: in Vulkan"), table::vulkan(layout));
+            }
             return Ok(());
         }
         if let Some(program) = &program {
@@ -100,6 +102,6 @@ impl Reflect {
 
 impl Listing {
     fn add_table(&mut self, heading: &str, table: String) {
-        self.tables.push(format!("{}\n{table}", one_line(heading).replace("##", "# #")));
+        self.tables.push(format!("{}\n{table}", terminal::heading(heading)));
     }
 }

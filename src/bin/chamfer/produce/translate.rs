@@ -35,9 +35,9 @@ impl Translate {
             Ok(())
         })?;
         if code == ExitCode::SUCCESS {
-            unused
-                .iter()
-                .for_each(|name| say(&format!("warning: no shader uses `{name}`, so its number was not given")));
+            for name in unused {
+                say(&format!("warning: no shader uses `{name}`, so its number was not given"));
+            }
         }
         Ok(code)
     }
@@ -72,11 +72,13 @@ fn translate<'i, 'p>(
         session.report(&compiled, error.diagnostics());
         Vec::new()
     });
-    if !unused.is_empty() && !translations.is_empty() {
-        for layout in session.vulkan_layout(&compiled, program.as_ref()).iter() {
-            let variables =
-                [&layout.inputs, &layout.varyings, &layout.outputs].into_iter().flatten().map(|it| &it.name);
-            variables.chain(layout.descriptors.iter().map(|it| &it.name)).for_each(|name| _ = unused.remove(&**name));
+    if !unused.is_empty()
+        && !translations.is_empty()
+        && let Some(layout) = session.vulkan_layout(&compiled, program.as_ref())
+    {
+        let variables = [&layout.inputs, &layout.varyings, &layout.outputs].into_iter().flatten().map(|it| &it.name);
+        for name in variables.chain(layout.descriptors.iter().map(|it| &it.name)) {
+            unused.remove(name.as_str());
         }
     }
     let with_input = |translation: Translation| {

@@ -47,6 +47,7 @@ pub fn report(report: &Report, disk: &Disk) -> Value {
             "warnings": report.count(Severity::Warning),
             "skipped_interpolated": report.skipped.interpolated,
             "skipped_statements": report.skipped.statements,
+            "skipped_glslify": report.skipped.glslify,
         },
     })
 }

@@ -6,7 +6,7 @@ mod sarif;
 
 use crate::disk::Disk;
 use crate::terminal::{self, Colors, counted, show};
-use crate::threads::concatenate;
+use crate::threads::texts_of;
 use chamfer::project::{Finding, Place, Problem, Report};
 use chamfer::{Severity, Style, one_line};
 use clap::ValueEnum;
@@ -42,8 +42,8 @@ impl Format {
         let text = match self {
             Format::Human => {
                 let style = if report.findings.is_empty() { Style::Plain } else { colors.style(&io::stdout()) };
-                let findings = concatenate(&report.findings, |finding| finding.render(&name_of, style));
-                return show(io::stdout(), style, &(findings + &summary(report) + "\n"));
+                let findings = texts_of(&report.findings, |finding| finding.render(&name_of, style));
+                return findings.chain([summary(report) + "\n"]).try_for_each(|text| show(io::stdout(), style, &text));
             }
             Format::Json => return io::stdout().write_all(terminal::json(&json::report(report, disk))?.as_bytes()),
             Format::Sarif => return io::stdout().write_all(terminal::json(&sarif::log(report, disk))?.as_bytes()),
@@ -97,6 +97,8 @@ fn summary(report: &Report) -> String {
         None => "Checked nothing.".to_owned(),
     };
     text.extend(skipped.map(|skipped| format!(" Skipped {skipped}.")));
+    let incomplete = list(&[(report.skipped.glslify, "shader")]);
+    text.extend(incomplete.map(|shaders| format!(" Did not link or lint {shaders} with glslify imports.")));
     text.extend(list(&[(report.problems.len(), "problem")]).map(|it| format!(" {it} kept files from being checked.")));
     text
 }

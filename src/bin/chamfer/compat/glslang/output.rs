@@ -3,7 +3,7 @@
 use super::flags::Flags;
 use super::input::Input;
 use crate::compat::Outcome;
-use crate::disk::Staged;
+use crate::staged::Staged;
 use chamfer::Translation;
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,87 @@
+//! Turns the compiler's diagnostics into findings, which lie in the project's files.
+
+use super::files::Place;
+use super::finding::{Edit, Finding};
+use super::glslify::Imports;
+use super::input::Input;
+use crate::diagnostic::Diagnostic;
+use crate::lang::Stage;
+use crate::shader::Shader;
+use crate::source::Location;
+
+/// Places diagnostics in the files. `compiled` are the shaders that they are about, each with the input that it came
+/// from. A diagnostic that has no location goes to the start of its shader.
+///
+/// What glslify would mend is left out, unless the input [is for output](Input::is_for_output).
+pub fn findings(compiled: &[(&Input, &Shader)], diagnostics: &[Diagnostic]) -> Vec<Finding> {
+    if compiled.is_empty() || diagnostics.is_empty() {
+        return Vec::new();
+    }
+    let placer = Placer { compiled };
+    let imports: Vec<Imports> = compiled.iter().map(|(_, shader)| Imports::of(shader)).collect();
+    let place = |diagnostic: &Diagnostic| {
+        let position = placer.position_of(diagnostic.stage);
+        if !imports[position].account_for(diagnostic) {
+            return Some(placer.finding(diagnostic));
+        }
+        let (input, _) = compiled[position];
+        let help = || Some("chamfer does not follow glslify's imports: run glslify first".to_owned());
+        input.is_for_output.then(|| Finding { help: help(), fix: None, ..placer.finding(diagnostic) })
+    };
+    let mut findings = Vec::with_capacity(diagnostics.len());
+    findings.extend(diagnostics.iter().filter_map(place));
+    findings
+}
+
+struct Placer<'a> {
+    /// Never empty.
+    compiled: &'a [(&'a Input<'a>, &'a Shader)],
+}
+
+impl Placer<'_> {
+    fn position_of(&self, stage: Stage) -> usize {
+        self.compiled.iter().position(|(input, _)| input.stage == stage).unwrap_or_default()
+    }
+
+    fn place(&self, location: &Location) -> Place {
+        let (input, shader) = self.compiled[self.position_of(location.stage)];
+        input.place(shader, location)
+    }
+
+    fn finding(&self, diagnostic: &Diagnostic) -> Finding {
+        let (input, shader) = self.compiled[self.position_of(diagnostic.stage)];
+        let (location, start) = (diagnostic.location.as_ref(), || input.unit.place(0..0));
+        let mut place = location.map_or_else(start, |at| self.place(at));
+        let labels = diagnostic.labels.iter().map(|label| (self.place(&label.location), label.message.clone()));
+        let mut labels: Vec<_> = labels.collect();
+        if place.file.is_generated() {
+            let written = labels.iter().map(|(place, _)| place).find(|place| !place.file.is_generated());
+            let generated = std::mem::replace(&mut place, written.cloned().unwrap_or_else(start));
+            labels.push((generated, "this is put before the shader".to_owned()));
+        }
+        let first_directive = location.and_then(|at| shader.included_at(at.file));
+        let directives = std::iter::successors(first_directive, |at| shader.included_at(at.file));
+        Finding {
+            code: diagnostic.code,
+            severity: diagnostic.severity,
+            message: diagnostic.message.clone(),
+            place,
+            labels,
+            help: diagnostic.help.clone(),
+            fix: self.edit(diagnostic),
+            included_from: directives.map(|at| self.place(&at)).filter(|place| !place.file.is_generated()).collect(),
+            variants: Vec::new(),
+        }
+    }
+
+    /// A foreign file is not the user's to edit.
+    fn edit(&self, diagnostic: &Diagnostic) -> Option<Edit> {
+        let fix = diagnostic.fix.as_ref()?;
+        let (_, shader) = self.compiled[self.position_of(fix.location.stage)];
+        (!shader.is_foreign(fix.location.file)).then(|| Edit {
+            place: self.place(&fix.location),
+            replacement: fix.replacement.clone(),
+            is_certain: fix.is_certain,
+        })
+    }
+}
