@@ -85,23 +85,31 @@ impl Naming {
     }
 
     /// The name of a variable, a function, a structure or a block. Names of the language itself stay as they are.
-    #[inline]
+    #[inline(always)]
     pub fn of<'a>(&self, module: &'a Module, name: Name) -> Mapped<'a> {
         self.map(module, name, true)
     }
 
     /// The name of a field of `owner`, which is a structure, a block or an array of either.
+    #[inline]
     pub fn of_field<'a>(&self, module: &'a Module, owner: Type, name: Name) -> Mapped<'a> {
         match module.types.as_struct(module.types.innermost(owner)).map(|definition| definition.kind) {
             Some(StructKind::Builtin) => Mapped::Kept(module.name(name)),
             // Another stage may declare the same block without an instance name.
-            Some(StructKind::Block) => self.map(module, name, true),
-            _ => self.map(module, name, false),
+            kind => self.map(module, name, kind == Some(StructKind::Block)),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn map<'a>(&self, module: &'a Module, name: Name, is_in_scope: bool) -> Mapped<'a> {
+        match self.0 {
+            Scheme::Prefix if !name.is_fixed() => prefixed(module.name(name)),
+            _ => self.map_any(module, name, is_in_scope),
+        }
+    }
+
+    #[inline(never)]
+    fn map_any<'a>(&self, module: &'a Module, name: Name, is_in_scope: bool) -> Mapped<'a> {
         let spelling = module.name(name);
         let is_main = name == Name::MAIN && is_in_scope;
         if name.is_fixed() && (name == Name::EMPTY || is_main || spelling.starts_with("gl_")) {
@@ -123,6 +131,7 @@ impl Naming {
 }
 
 /// A name that stays as it is cannot be what a shorter one becomes: the checker refuses so long a one with the prefix.
+#[inline]
 fn prefixed(spelling: &str) -> Mapped<'_> {
     if spelling.len() + PREFIX.len() <= LONGEST_NAME { Mapped::Prefixed(spelling) } else { Mapped::Kept(spelling) }
 }
@@ -222,15 +231,21 @@ fn output_calls(config: &Config, module: &Module, builtin: Builtin) -> bool {
 }
 
 impl Mapped<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn write_to(self, text: &mut impl Write) -> fmt::Result {
-        match self {
-            Mapped::Kept(spelling) => text.write_str(spelling),
-            Mapped::Prefixed(spelling) => text.write_str(PREFIX).and_then(|()| text.write_str(spelling)),
-            Mapped::Hashed { hash, collision: 0 } => write!(text, "webgl_{hash:x}"),
-            Mapped::Hashed { hash, collision } => write!(text, "webgl_{hash:x}_{collision}"),
-        }
+        let spelling = match self {
+            Mapped::Kept(spelling) => spelling,
+            Mapped::Prefixed(spelling) => text.write_str(PREFIX).map(|()| spelling)?,
+            Mapped::Hashed { hash, collision } => return write_hashed(hash, collision, text),
+        };
+        text.write_str(spelling)
     }
+}
+
+#[inline(never)]
+fn write_hashed(hash: u64, collision: u32, text: &mut impl Write) -> fmt::Result {
+    write!(text, "webgl_{hash:x}")?;
+    if collision > 0 { write!(text, "_{collision}") } else { Ok(()) }
 }
 
 impl fmt::Display for Mapped<'_> {

@@ -13,7 +13,7 @@ impl Writer<'_> {
         let module = self.module;
         let mut nameless = HashMap::new();
         for (id, definition) in module.types.structs() {
-            if !matches!(definition.kind, StructKind::Global | StructKind::Local) || self.is_full() {
+            if !matches!(definition.kind, StructKind::Global | StructKind::Local) {
                 continue;
             }
             let is_nameless = definition.kind == StructKind::Global && definition.name == Name::EMPTY;
@@ -33,19 +33,19 @@ impl Writer<'_> {
     fn fields(&mut self, owner: Type, outer: &Qualifiers) {
         self.text.push(" {\n");
         for field in self.module.types.fields_of(owner).ids() {
-            if !self.is_full() {
-                self.field(owner, field, outer);
-            }
+            self.field(owner, field, outer);
         }
         self.text.push("}");
     }
 
     fn field(&mut self, owner: Type, id: Id<Field>, outer: &Qualifiers) {
-        let Field { ty, qualifiers, .. } = self.module[id];
+        let Field { ty, ref qualifiers, .. } = self.module[id];
         self.text.indent(1);
-        self.layout(&Layout { packing: None, binding: None, ..qualifiers.layout }, outer.layout.matrix_order);
+        if qualifiers.layout != Layout::default() {
+            self.layout(&Layout { packing: None, binding: None, ..qualifiers.layout }, outer.layout.matrix_order);
+        }
         let (flags, memory) = (qualifiers.flags - outer.flags, qualifiers.memory - outer.memory);
-        self.qualifiers(&Qualifiers { flags, memory, ..qualifiers });
+        self.qualifiers(&Qualifiers { flags, memory, ..*qualifiers });
         self.precision(qualifiers.precision);
         self.type_name(ty);
         self.text.push(" ");
@@ -61,7 +61,6 @@ impl Writer<'_> {
             let is_builtin = variable.builtin.is_some()
                 || variable.usage.contains(Usage::VERBATIM) && self.module.name(variable.name).starts_with("gl_");
             match (self.module.types.is_block(variable.ty), is_builtin) {
-                _ if self.is_full() => return,
                 (true, true) if !variable.usage.contains(Usage::REDECLARED) => {}
                 (true, _) => self.block(id),
                 _ if variable.usage.contains(Usage::PER_VERTEX_MEMBER) => {}
@@ -92,20 +91,22 @@ impl Writer<'_> {
     }
 
     fn global(&mut self, id: VariableId) {
-        let mut qualifiers = self.module[id].qualifiers;
-        // Older versions take no `invariant` beside a layout.
+        let qualifiers = &self.module[id].qualifiers;
         let has_layout = qualifiers.layout != Layout::default() && self.layout(&qualifiers.layout, None);
-        let later = if has_layout { qualifiers.flags & QualifierFlags::INVARIANT } else { QualifierFlags::empty() };
-        qualifiers.flags -= later;
-        self.variable(id, &qualifiers);
+        // Older versions take no `invariant` beside a layout.
+        if has_layout && qualifiers.is_invariant() {
+            self.variable(id, &Qualifiers { flags: qualifiers.flags - QualifierFlags::INVARIANT, ..*qualifiers });
+            self.text.push(";\n");
+            return self.requalify(id, QualifierFlags::INVARIANT);
+        }
+        self.variable(id, qualifiers);
         self.text.push(";\n");
-        self.requalify(id, later);
     }
 
     fn requalify(&mut self, id: VariableId, flags: QualifierFlags) {
         for (flag, word) in [(QualifierFlags::INVARIANT, "invariant"), (QualifierFlags::PRECISE, "precise")] {
             if flags.contains(flag) {
-                self.text.word(word);
+                self.text.keyword(word);
                 self.variable_name(id);
                 self.text.push(";\n");
             }
@@ -161,7 +162,6 @@ impl Writer<'_> {
     }
 
     /// A declaration without its layout and its semicolon.
-    #[inline]
     pub(super) fn variable(&mut self, id: VariableId, qualifiers: &Qualifiers) {
         let variable = &self.module[id];
         self.qualifiers(qualifiers);
@@ -179,9 +179,15 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn declarator(&mut self, id: VariableId) {
         self.declare_variable(id);
+        if self.module[id].ty.is_array() {
+            self.declared_dimensions(id);
+        }
+    }
+
+    fn declared_dimensions(&mut self, id: VariableId) {
         let variable = &self.module[id];
         let Some(array) = self.module.types.as_array(variable.ty) else { return };
         let is_tessellation = matches!(self.module.stage, Stage::TessControl | Stage::TessEvaluation);
@@ -195,11 +201,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn function(&mut self, id: FunctionId) {
-        if !self.is_full() {
-            self.signature(id);
-            self.braces(self.module[id].body.unwrap_or_default());
-            self.text.push("\n");
-        }
+        self.signature(id);
+        self.braces(self.module[id].body.unwrap_or_default());
+        self.text.push("\n");
     }
 
     /// A function whose body is text. It stands before every global, so no name of the shader can hide what it calls.

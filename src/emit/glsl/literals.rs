@@ -8,15 +8,23 @@ use crate::lang::{Numeric, Scalar, Type, YuvStandard};
 use crate::lower::Dialect;
 
 impl Writer<'_> {
+    #[inline(never)]
     pub(super) fn literal(&mut self, ty: Type, value: Id<Bits>, floor: u8) {
+        match ty.as_numeric() {
+            Some(shape) if shape.is_scalar() => {
+                self.scalar(shape.scalar, self.module.constants.get(value, 1)[0], floor)
+            }
+            _ => self.other_literal(ty, value),
+        }
+    }
+
+    #[inline(never)]
+    fn other_literal(&mut self, ty: Type, value: Id<Bits>) {
         let Some(shape) = ty.as_numeric() else {
             let standard = self.module.constants.get(value, 1)[0];
             return self.text.push(YuvStandard::ALL[standard.0 as usize].spelling());
         };
         let scalars = self.module.constants.get(value, shape.components() as u32);
-        if shape.is_scalar() {
-            return self.scalar(shape.scalar, scalars[0], floor);
-        }
         self.type_name(ty);
         self.text.push("(");
         self.scalar(shape.scalar, scalars[0], ASSIGNMENT);
@@ -29,7 +37,21 @@ impl Writer<'_> {
         self.text.push(")");
     }
 
+    /// Most numbers in a shader are one digit.
+    #[inline(always)]
     fn scalar(&mut self, scalar: Scalar, bits: Bits, floor: u8) {
+        let digit = bits.float() as u8;
+        match scalar {
+            Scalar::Float if digit < 10 && bits == f32::from(digit).into() => {
+                self.text.push_first(3, [b'0' + digit, b'.', b'0']);
+            }
+            Scalar::Int if bits.0 < 10 => self.text.push_first(1, [b'0' + bits.0 as u8]),
+            _ => self.any_scalar(scalar, bits, floor),
+        }
+    }
+
+    #[inline(never)]
+    fn any_scalar(&mut self, scalar: Scalar, bits: Bits, floor: u8) {
         let has_sign = scalar != Scalar::Uint && bits.int() < 0;
         self.enclose(has_sign && PREFIX < floor, |writer| match scalar {
             Scalar::Float => writer.float(bits.float()),
@@ -46,11 +68,10 @@ impl Writer<'_> {
 
     #[inline]
     fn float(&mut self, value: f32) {
-        match value.to_bits() {
-            0 => self.text.push("0.0"),
-            _ if value == 1.0 => self.text.push("1.0"),
-            _ if value.is_finite() => self.text.push(zmij::Buffer::new().format_finite(value)),
-            _ => self.not_finite(value),
+        if value.is_finite() {
+            self.text.push(zmij::Buffer::new().format_finite(value))
+        } else {
+            self.not_finite(value)
         }
     }
 

@@ -13,18 +13,25 @@ mod names;
 mod qualifiers;
 mod statements;
 mod text;
+mod words;
 
 use crate::ir::Module;
 use crate::lower::{Dialect, Header, Lowered};
 use crate::naming::Naming;
 use names::Declared;
-use text::Text;
+use text::{SLACK, Text};
+use words::NumericTypes;
+
+/// The room to start with, for each expression and variable of the module. Hardly any shader needs more.
+const BYTES_PER_NODE: usize = 24;
+const LEAST_ROOM: usize = 1024;
 
 /// The writer's storage. It lives on the compiler's handle, and keeps its capacity.
 #[derive(Default)]
 pub struct Buffers {
-    text: Text,
+    text: Vec<u8>,
     declared: Declared,
+    numeric_types: NumericTypes,
 }
 
 struct Writer<'a> {
@@ -32,38 +39,47 @@ struct Writer<'a> {
     header: &'a Header,
     dialect: Dialect,
     naming: &'a Naming,
-    text: Text,
+    text: Text<'a>,
     declared: &'a mut Declared,
+    numeric_types: &'a NumericTypes,
     /// Levels of indentation.
     depth: usize,
-    limit: usize,
 }
 
 /// The code, unless it is longer than `limit` bytes.
 pub fn write(lowered: &Lowered, naming: &Naming, limit: usize, buffers: &mut Buffers) -> Option<String> {
-    let (module, header) = (&lowered.module, &lowered.header);
-    buffers.text.clear();
-    buffers.declared.start(module, naming);
-    let (text, declared) = (std::mem::take(&mut buffers.text), &mut buffers.declared);
-    let mut writer = Writer { module, header, dialect: header.dialect, naming, text, declared, depth: 0, limit };
+    let nodes = lowered.module.exprs.all().len() + lowered.module.variables.all().len();
+    let most = limit.min(i32::MAX as usize - SLACK);
+    let mut room = (LEAST_ROOM + nodes * BYTES_PER_NODE).max(buffers.text.len().saturating_sub(SLACK)).min(most);
+    loop {
+        let code = write_within(lowered, naming, room, buffers);
+        if code.is_some() || room == most {
+            return code;
+        }
+        room = room.saturating_mul(4).min(most);
+    }
+}
+
+fn write_within(lowered: &Lowered, naming: &Naming, room: usize, buffers: &mut Buffers) -> Option<String> {
+    let (Lowered { module, header, .. }, Buffers { text, declared, numeric_types }) = (lowered, buffers);
+    if text.len() < room + SLACK {
+        // New zeroed pages cost nothing until they are written.
+        *text = vec![0; room + SLACK];
+    }
+    declared.start(module, naming);
+    let text = Text::new(&mut text[..room + SLACK]);
+    let mut writer =
+        Writer { module, header, dialect: header.dialect, naming, text, declared, numeric_types, depth: 0 };
     writer.directives();
     writer.paragraph(Writer::stage_layout);
     header.stand_ins.iter().for_each(|&(function, body)| writer.stand_in(function, body));
     writer.structures();
     writer.paragraph(Writer::globals);
     module.call_order.iter().for_each(|&function| writer.function(function));
-    let code = (!writer.is_full()).then(|| writer.text.to_code());
-    buffers.text = writer.text;
-    code
+    (!writer.text.has_overflowed()).then(|| writer.text.to_code())
 }
 
 impl Writer<'_> {
-    /// Once it is, nothing that can repeat without bound is written any more.
-    #[inline]
-    fn is_full(&self) -> bool {
-        self.text.len() > self.limit
-    }
-
     /// Puts an empty line before what `lines` writes, if that is anything.
     fn paragraph(&mut self, lines: impl FnOnce(&mut Self)) {
         let before = self.text.len();

@@ -63,14 +63,10 @@ fn leading_number(spelling: &str) -> Option<u32> {
 }
 
 impl Writer<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn declare_variable(&mut self, id: VariableId) {
         let (variable, start) = (&self.module[id], self.text.len());
-        if variable.storage().is_interface() && !variable.usage.intersects(Usage::GENERATED | Usage::VERBATIM) {
-            self.mapped(self.naming.of(self.module, variable.name));
-        } else {
-            self.private_name(variable.name, variable.usage);
-        }
+        self.declared_name(variable.name, variable.usage, variable.storage().is_interface());
         self.declared.variables[id.index()] = self.text.since(start);
     }
 
@@ -79,7 +75,7 @@ impl Writer<'_> {
         if self.module.main == Some(id) {
             self.text.push("main");
         } else {
-            self.private_name(function.name, function.usage);
+            self.declared_name(function.name, function.usage, false);
         }
         self.declared.functions[id.index()] = self.text.since(start);
     }
@@ -135,7 +131,7 @@ impl Writer<'_> {
         self.declared.fields[id.index()] = self.text.since(start);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn variable_name(&mut self, id: VariableId) {
         self.repeat_or_builtin(self.declared.variables[id.index()], |module| module[id].name);
     }
@@ -155,30 +151,42 @@ impl Writer<'_> {
     }
 
     /// What the output has not declared, the target has.
-    #[inline]
+    #[inline(always)]
     fn repeat_or_builtin(&mut self, piece: Piece, name: impl FnOnce(&Module) -> Name) {
-        if piece.is_empty() {
-            self.text.push(self.module.name(name(self.module)));
+        if piece.is_empty() { self.verbatim(name(self.module)) } else { self.text.repeat(piece) }
+    }
+
+    #[inline(never)]
+    fn verbatim(&mut self, name: Name) {
+        self.text.push(self.module.name(name));
+    }
+
+    #[inline(always)]
+    fn declared_name(&mut self, name: Name, usage: Usage, is_interface: bool) {
+        // A name of the shader's own, which the language does not know, can hide nothing of the target's.
+        if name.is_fixed() || usage.intersects(Usage::VERBATIM | Usage::SHADOWS | Usage::GENERATED) {
+            self.special_name(name, usage, is_interface);
         } else {
-            self.text.repeat(piece);
+            self.mapped(self.naming.of(self.module, name));
         }
     }
 
-    #[inline]
-    fn private_name(&mut self, name: Name, usage: Usage) {
+    #[inline(never)]
+    fn special_name(&mut self, name: Name, usage: Usage, is_interface: bool) {
         if usage.contains(Usage::VERBATIM) {
-            return self.text.push(self.module.name(name));
+            return self.verbatim(name);
         }
         let mapped = self.naming.of(self.module, name);
-        let may_hide = || Builtin::named(name).is_some() || name.in_targets().is_some() || name == Name::MAIN;
-        if usage.intersects(Usage::SHADOWS | Usage::GENERATED) || matches!(mapped, Mapped::Kept(_)) && may_hide() {
+        let is_taken = || Builtin::named(name).is_some() || name.in_targets().is_some() || name == Name::MAIN;
+        let may_hide = || usage.contains(Usage::SHADOWS) || matches!(mapped, Mapped::Kept(_)) && is_taken();
+        if usage.contains(Usage::GENERATED) || !is_interface && may_hide() {
             self.numbered(name);
         } else {
             self.mapped(mapped);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mapped(&mut self, mapped: Mapped) {
         mapped.write_to(&mut self.text).expect("text takes all that is written");
     }

@@ -2,17 +2,18 @@
 
 use super::Writer;
 use super::text::Text;
+use super::words::Word;
 use crate::ir::{Layout, QualifierFlags, Qualifiers, Storage};
 use crate::lang::{Interpolation, MatrixOrder, Precision, Stage, Type};
 
 /// `layout(…) `, which is written only if something is in it.
-pub struct LayoutList<'a> {
-    text: &'a mut Text,
+pub struct LayoutList<'a, 'buffer> {
+    text: &'a mut Text<'buffer>,
     is_open: bool,
 }
 
-impl<'a> LayoutList<'a> {
-    pub fn new(text: &'a mut Text) -> LayoutList<'a> {
+impl<'a, 'buffer> LayoutList<'a, 'buffer> {
+    pub fn new(text: &'a mut Text<'buffer>) -> Self {
         LayoutList { text, is_open: false }
     }
 
@@ -61,8 +62,16 @@ impl Writer<'_> {
     }
 
     /// All that stands between the layout and the storage.
-    #[inline]
+    #[inline(always)]
     pub(super) fn qualifiers(&mut self, qualifiers: &Qualifiers) {
+        let Qualifiers { flags, interpolation, sampling, memory, .. } = qualifiers;
+        if !flags.is_empty() || interpolation.is_some() || sampling.is_some() || !memory.is_empty() {
+            self.qualifier_words(qualifiers);
+        }
+    }
+
+    #[inline(never)]
+    fn qualifier_words(&mut self, qualifiers: &Qualifiers) {
         let flag = |flag, word| qualifiers.flags.contains(flag).then_some(word);
         // `smooth` is the default, but before GLSL 4.40 Mesa does not link it with a varying that lacks the word.
         let interpolation = qualifiers.interpolation.filter(|&it| self.dialect.is_es() || it != Interpolation::Smooth);
@@ -74,46 +83,50 @@ impl Writer<'_> {
             flag(QualifierFlags::PATCH, "patch"),
             flag(QualifierFlags::CONST, "const"),
         ];
-        if !qualifiers.flags.is_empty() || interpolation.is_some() || qualifiers.sampling.is_some() {
-            words.into_iter().flatten().for_each(|word| self.text.word(word));
-        }
+        words.into_iter().flatten().for_each(|word| self.text.keyword(word));
         if !qualifiers.memory.is_empty() {
-            qualifiers.memory.words().for_each(|word| self.text.word(word.spelling()));
+            qualifiers.memory.words().for_each(|word| self.text.keyword(word.spelling()));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn storage(&mut self, storage: Storage) {
-        let is_old = !self.dialect.is_modern();
-        self.text.push(match storage {
-            Storage::Local | Storage::Global | Storage::ParameterIn => return,
-            Storage::Input if is_old && self.module.stage == Stage::Vertex => "attribute ",
-            Storage::Input | Storage::Output if is_old => "varying ",
-            Storage::Input => "in ",
-            Storage::Output | Storage::ParameterOut => "out ",
-            Storage::InputOutput | Storage::ParameterInOut => "inout ",
-            Storage::Uniform => "uniform ",
-            Storage::Buffer => "buffer ",
-            Storage::Shared => "shared ",
-            Storage::PixelLocal => "__pixel_localEXT ",
-            Storage::PixelLocalIn => "__pixel_local_inEXT ",
-            Storage::PixelLocalOut => "__pixel_local_outEXT ",
-        });
+        match storage {
+            Storage::Local | Storage::Global | Storage::ParameterIn => {}
+            Storage::Uniform => self.text.push("uniform "),
+            Storage::Input | Storage::Output if !self.dialect.is_modern() => {
+                let is_attribute = storage == Storage::Input && self.module.stage == Stage::Vertex;
+                self.text.keyword(if is_attribute { "attribute" } else { "varying" });
+            }
+            Storage::Input => self.text.push("in "),
+            Storage::Output | Storage::ParameterOut => self.text.push("out "),
+            Storage::InputOutput | Storage::ParameterInOut => self.text.push("inout "),
+            Storage::Buffer => self.text.keyword("buffer"),
+            Storage::Shared => self.text.keyword("shared"),
+            Storage::PixelLocal => self.text.keyword("__pixel_localEXT"),
+            Storage::PixelLocalIn => self.text.keyword("__pixel_local_inEXT"),
+            Storage::PixelLocalOut => self.text.keyword("__pixel_local_outEXT"),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn precision(&mut self, precision: Option<Precision>) {
-        match precision.filter(|_| self.dialect.is_es()) {
-            Some(Precision::High) => self.text.push("highp "),
-            Some(Precision::Medium) => self.text.push("mediump "),
-            Some(Precision::Low) => self.text.push("lowp "),
-            None => {}
+        if self.dialect.is_es() {
+            self.text.push_word(Word::precision(precision));
         }
     }
 
     /// The type without its array dimensions.
-    #[inline]
+    #[inline(always)]
     pub(super) fn type_name(&mut self, ty: Type) {
+        match self.numeric_types.get(ty) {
+            Some(word) => self.text.push_word(word),
+            None => self.any_type_name(ty),
+        }
+    }
+
+    #[inline(never)]
+    fn any_type_name(&mut self, ty: Type) {
         let ty = self.module.types.innermost(ty);
         match ty.as_struct() {
             Some(id) => self.struct_name(id),
@@ -121,9 +134,16 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn dimensions(&mut self, ty: Type) {
-        for length in self.module.types.lengths(ty) {
+        if ty.is_array() {
+            self.brackets(ty);
+        }
+    }
+
+    #[inline(never)]
+    fn brackets(&mut self, array: Type) {
+        for length in self.module.types.lengths(array) {
             self.text.push("[");
             length.fixed().inspect(|&count| self.text.number(count));
             self.text.push("]");

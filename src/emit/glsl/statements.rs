@@ -27,7 +27,7 @@ impl Writer<'_> {
     fn stmts(&mut self, stmts: List<Stmt>) {
         for stmt in &self.module[stmts] {
             match stmt.kind {
-                _ if self.is_full() => return,
+                _ if self.text.has_overflowed() => return,
                 StmtKind::Sequence(inner) => self.stmts(inner),
                 ref kind => {
                     self.text.indent(self.depth);
@@ -38,7 +38,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stmt(&mut self, kind: &StmtKind) {
         match *kind {
             StmtKind::Declare(variable) => self.variable(variable, &self.module[variable].qualifiers),
@@ -60,6 +60,7 @@ impl Writer<'_> {
         self.text.push(";");
     }
 
+    #[inline(never)]
     fn branch(&mut self, condition: ExprId, accept: Block, reject: Block) {
         self.text.push("if (");
         self.expr(condition, ANYTHING);
@@ -77,6 +78,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
     fn repeat(&mut self, repeat: &Loop) {
         match &self.module[repeat.init] {
             [] => self.repeat_after(None, repeat),
@@ -126,14 +128,12 @@ impl Writer<'_> {
         self.text.push(after);
     }
 
+    #[inline(never)]
     fn switch(&mut self, selector: ExprId, cases: List<Case>) {
         self.clause("switch (", Some(selector), ") ");
         self.open();
         let mut label_end = None;
         for case in &self.module[cases] {
-            if self.is_full() {
-                break;
-            }
             self.text.indent(self.depth);
             self.clause("case ", case.label, if case.label.is_some() { ":\n" } else { "default:\n" });
             label_end = Some(self.text.len());

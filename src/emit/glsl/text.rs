@@ -1,15 +1,21 @@
-//! The growing output. Most pieces are a few bytes long, so a copy of fixed size that is then cut back beats a call of
-//! `memcpy`.
+//! The output, in a buffer that does not grow while it is written.
+//!
+//! Most pieces are a few bytes long. A copy of fixed size, whose surplus the next piece overwrites, beats a call of
+//! `memcpy`; and with no call to make room, a write is a few instructions. What does not fit is dropped, and leaves the
+//! text [overflowed](Text::has_overflowed).
 
+use super::words::Word;
 use std::fmt;
 
-/// The size of such a copy.
-const CHUNK: usize = 32;
+/// The size of the longest such copy, and so what the buffer holds beyond its room.
+pub const SLACK: usize = 32;
 
 const INDENT: usize = 4;
 
-#[derive(Default)]
-pub struct Text(Vec<u8>);
+pub struct Text<'a> {
+    buffer: &'a mut [u8],
+    len: u32,
+}
 
 /// A piece of the text so far.
 #[derive(Clone, Copy, Default)]
@@ -25,83 +31,113 @@ impl Piece {
     }
 }
 
-impl Text {
+impl<'a> Text<'a> {
+    /// The length of `buffer` must fit into a `u32`.
+    pub fn new(buffer: &'a mut [u8]) -> Text<'a> {
+        Text { buffer, len: 0 }
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.len as usize
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    /// Whether it has reached into the slack, so that something may be missing.
+    #[inline]
+    pub fn has_overflowed(&self) -> bool {
+        self.len() + SLACK > self.buffer.len()
     }
 
+    /// An overflow is not taken back.
     pub fn truncate(&mut self, len: usize) {
-        self.0.truncate(len);
+        if !self.has_overflowed() {
+            self.len = self.len.min(len as u32);
+        }
+    }
+
+    /// Copies all of `padded`, and keeps `len` bytes of it.
+    #[inline(always)]
+    fn push_padded(&mut self, padded: &[u8], len: usize) {
+        let start = self.len();
+        match self.buffer.get_mut(start..start + padded.len()) {
+            Some(room) => {
+                room.copy_from_slice(padded);
+                self.len += len as u32;
+            }
+            None => self.len = self.buffer.len() as u32,
+        }
     }
 
     #[inline(always)]
     pub fn push(&mut self, piece: &str) {
-        self.0.extend_from_slice(piece.as_bytes());
+        self.push_padded(piece.as_bytes(), piece.len());
     }
 
-    #[inline]
-    pub fn push_byte(&mut self, ascii: u8) {
-        self.0.push(ascii);
+    /// The first `len` of a few ASCII characters.
+    #[inline(always)]
+    pub fn push_first<const N: usize>(&mut self, len: usize, ascii: [u8; N]) {
+        self.push_padded(&ascii, len);
     }
 
-    /// A word and the space after it.
-    #[inline]
-    pub fn word(&mut self, word: &str) {
-        self.push(word);
+    #[inline(always)]
+    pub fn push_word(&mut self, word: &Word) {
+        self.push_padded(&word.padded, word.len.into());
+    }
+
+    /// A keyword and the space after it.
+    pub fn keyword(&mut self, keyword: &str) {
+        self.push(keyword);
         self.push(" ");
     }
 
-    #[inline]
     pub fn number(&mut self, number: impl itoa::Integer) {
         self.push(itoa::Buffer::new().format(number));
     }
 
     #[inline]
     pub fn indent(&mut self, depth: usize) {
-        let end = self.len() + depth * INDENT;
-        if depth * INDENT <= CHUNK {
-            self.0.extend_from_slice(&[b' '; CHUNK]);
-            self.0.truncate(end);
-        } else {
-            self.0.resize(end, b' ');
+        let mut missing = depth * INDENT;
+        while missing > SLACK {
+            self.push_first(SLACK, [b' '; SLACK]);
+            missing -= SLACK;
         }
+        self.push_first(missing, [b' '; SLACK]);
     }
 
     /// What has been written from `start` on.
     #[inline]
     pub fn since(&self, start: usize) -> Piece {
-        Piece { start: start as u32, len: (self.len() - start) as u32 }
+        Piece { start: start as u32, len: self.len - start as u32 }
     }
 
     pub fn bytes(&self, piece: Piece) -> &[u8] {
-        &self.0[piece.start as usize..][..piece.len as usize]
+        &self.buffer[piece.start as usize..][..piece.len as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn repeat(&mut self, piece: Piece) {
         let (start, len) = (piece.start as usize, piece.len as usize);
-        let end = self.len() + len;
-        match self.0.get(start..).and_then(<[u8]>::first_chunk::<CHUNK>) {
-            Some(&chunk) if len <= CHUNK => {
-                self.0.extend_from_slice(&chunk);
-                self.0.truncate(end);
-            }
-            _ => self.0.extend_from_within(start..start + len),
+        match self.buffer.get(start..start + SLACK).and_then(<[u8]>::first_chunk::<SLACK>) {
+            Some(&padded) if len <= SLACK => self.push_first(len, padded),
+            _ => self.repeat_long(piece),
         }
     }
 
+    #[cold]
+    fn repeat_long(&mut self, piece: Piece) {
+        let (start, end) = (piece.start as usize, self.len());
+        let len = (piece.len as usize).min(self.buffer.len() - end);
+        self.buffer.copy_within(start..start + len, end);
+        self.len += len as u32;
+    }
+
     pub fn to_code(&self) -> String {
-        std::str::from_utf8(&self.0).expect("only ASCII is written").to_owned()
+        std::str::from_utf8(&self.buffer[..self.len()]).expect("only ASCII is written").to_owned()
     }
 }
 
-impl fmt::Write for Text {
-    #[inline]
+impl fmt::Write for Text<'_> {
+    #[inline(always)]
     fn write_str(&mut self, piece: &str) -> fmt::Result {
         self.push(piece);
         Ok(())

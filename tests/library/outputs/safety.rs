@@ -152,3 +152,20 @@ fn output_past_the_limit_is_refused() {
     let long = vertex(100, &format!("void main() {{ {} }}", "gl_PointSize += 1.0;".repeat(500)));
     small(long).is_refused(Code::LimitExceeded, "`output_bytes`");
 }
+
+#[test]
+fn text_is_whole_up_to_the_very_limit() {
+    // The long name makes it far longer than the writer expects of so few expressions.
+    let name = "n".repeat(900);
+    let statements = format!("gl_PointSize += {name};").repeat(20);
+    let long = vertex(300, &format!("uniform float {name}; void main() {{ {statements} }}"));
+    long.output().has(&[&statements.replace(';', "; ")]);
+    for case in [long, vertex(300, "uniform float x; void main() { gl_PointSize = x * 2.0; }")] {
+        let whole = case.output().0;
+        let within = |limit: usize| case.changed(|config| config.limits.output_bytes = limit as u32);
+        assert_eq!(within(whole.len()).output().0, whole);
+        for limit in (0..60).chain([whole.len() / 2, whole.len() - 1]) {
+            within(limit).is_refused(Code::LimitExceeded, "`output_bytes`");
+        }
+    }
+}
