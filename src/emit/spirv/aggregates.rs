@@ -67,7 +67,8 @@ impl Emitter<'_> {
         let [original] = self.open_helper(id, copy_type, original_type);
         let mark = self.mark();
         let fits = self.is_within(Limit::INSTRUCTION_WORDS, self.part_count(ty) as usize + 3, Span::NONE);
-        for position in 0..if fits { self.part_count(ty) } else { 0 } {
+        let count = if fits { self.part_count(ty) } else { 0 };
+        for position in 0..count {
             let part = self.part_type(ty, position);
             if !self.handles.has_data(types, part) {
                 continue;

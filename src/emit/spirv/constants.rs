@@ -10,17 +10,21 @@ use spirv::{Op, StorageClass, Word};
 
 impl Emitter<'_> {
     pub fn scalar(&mut self, scalar: Scalar, bits: Bits) -> Word {
-        let key = (scalar as u64) << 32 | u64::from(bits.0);
-        if let Some(&id) = self.tables.scalars.get(&key) {
-            return id;
+        match self.tables.scalars.get(&scalar_key(scalar, bits)) {
+            Some(&id) => id,
+            None => self.declare_scalar(scalar, bits),
         }
+    }
+
+    #[inline(never)]
+    fn declare_scalar(&mut self, scalar: Scalar, bits: Bits) -> Word {
         let (ty, id) = (self.type_id(Type::vector(scalar, 1)), self.out.fresh_id());
         match scalar {
             Scalar::Bool if bits.bool() => self.out.globals.add(Op::ConstantTrue, [ty, id]),
             Scalar::Bool => self.out.globals.add(Op::ConstantFalse, [ty, id]),
             _ => self.out.globals.add(Op::Constant, [ty, id, bits.0]),
         }
-        self.tables.scalars.insert(key, id);
+        self.tables.scalars.insert(scalar_key(scalar, bits), id);
         id
     }
 
@@ -48,20 +52,27 @@ impl Emitter<'_> {
     }
 
     /// The value of type `ty` that starts at `start`.
-    #[inline]
+    #[inline(never)]
     pub fn constant(&mut self, ty: Type, start: Id<Bits>, span: Span) -> Word {
+        let constants = &self.module.constants;
         match ty.as_numeric() {
-            Some(numeric) => {
-                self.numeric_constant(numeric, self.module.constants.get(start, numeric.components() as u32))
-            }
+            Some(numeric) if numeric.is_scalar() => self.scalar(numeric.scalar, constants.get(start, 1)[0]),
+            Some(numeric) => self.vector_or_matrix(numeric, constants.get(start, numeric.components() as u32)),
             None => self.aggregate_constant(ty, start, span),
         }
     }
 
+    #[inline(always)]
     pub fn numeric_constant(&mut self, numeric: Numeric, scalars: &[Bits]) -> Word {
         if numeric.is_scalar() {
-            return self.scalar(numeric.scalar, scalars[0]);
+            self.scalar(numeric.scalar, scalars[0])
+        } else {
+            self.vector_or_matrix(numeric, scalars)
         }
+    }
+
+    #[inline(never)]
+    fn vector_or_matrix(&mut self, numeric: Numeric, scalars: &[Bits]) -> Word {
         let (part, count) = match numeric.is_matrix() {
             true => (Numeric { columns: 1, ..numeric }, usize::from(numeric.columns)),
             false => (Numeric { rows: 1, ..numeric }, usize::from(numeric.rows)),
@@ -78,6 +89,7 @@ impl Emitter<'_> {
         self.out.shared_constant(Op::ConstantComposite, ty, parts)
     }
 
+    #[inline(never)]
     fn aggregate_constant(&mut self, ty: Type, start: Id<Bits>, span: Span) -> Word {
         if let Some(&id) = self.tables.aggregates.get(&(start, ty)) {
             return id;
@@ -130,8 +142,13 @@ impl Emitter<'_> {
     }
 }
 
-/// The shape of a type that the checker has found to be numeric.
 #[inline]
+fn scalar_key(scalar: Scalar, bits: Bits) -> u64 {
+    (scalar as u64) << 32 | u64::from(bits.0)
+}
+
+/// The shape of a type that the checker has found to be numeric.
+#[inline(always)]
 pub fn shape(ty: Type) -> Numeric {
     debug_assert!(ty.is_numeric(), "{ty:?} is not numeric");
     ty.as_numeric().unwrap_or(Numeric { scalar: Scalar::Float, columns: 1, rows: 1 })

@@ -33,8 +33,20 @@ impl Emitter<'_> {
                 let matrix = self.value(only);
                 self.resized_matrix(result, matrix, first)
             }
+            _ if self.are_whole_parts(numeric, arguments) => {
+                self.push_values(arguments);
+                self.join(result, mark)
+            }
             _ => self.construct_from_components(result, arguments),
         }
+    }
+
+    /// Whether the arguments make up a vector just as they are, with nothing to convert or to cut.
+    fn are_whole_parts(&self, whole: Numeric, arguments: &[ExprId]) -> bool {
+        let parts = arguments.iter().map(|&argument| shape(self.module[argument].ty));
+        whole.is_vector()
+            && parts.clone().all(|part| part.scalar == whole.scalar && !part.is_matrix())
+            && parts.map(Numeric::components).sum::<usize>() == whole.components()
     }
 
     pub fn push_values(&mut self, arguments: &[ExprId]) {

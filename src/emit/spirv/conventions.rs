@@ -7,7 +7,7 @@ use super::emitter::{Emitter, Home, Typed};
 use super::operators::Operand;
 use super::places::Place;
 use crate::ir::{Storage, VariableId};
-use crate::lang::{BuiltinVariable, Scalar, Stage, Type};
+use crate::lang::{BuiltinVariable, Scalar, Type};
 use crate::vulkan::{Aspect, Fetch, Origin, broadcast_count, may_flip};
 use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 
@@ -119,7 +119,7 @@ impl Emitter<'_> {
             variable.builtin == Some(BuiltinVariable::Position)
                 || variable.storage() == Storage::Output && self.position_member(variable.ty).is_some()
         };
-        self.module.globals.iter().copied().find(|&id| changes && is_position(id))
+        if changes { self.module.globals.iter().copied().find(|&id| is_position(id)) } else { None }
     }
 
     fn position_member(&self, block: Type) -> Option<u32> {
@@ -156,7 +156,7 @@ impl Emitter<'_> {
 
     /// `gl_FragColor`, if it goes to more than one draw buffer.
     pub fn color_to_broadcast(&self) -> Option<VariableId> {
-        let has_many = self.module.stage == Stage::Fragment && broadcast_count(self.module, self.config) > 1;
+        let has_many = broadcast_count(self.module, self.config) > 1;
         has_many.then(|| self.module.builtin_variable(BuiltinVariable::FragColor)).flatten()
     }
 

@@ -8,7 +8,7 @@ use super::writer::Writer;
 use crate::arena::Id;
 use crate::config::{Config, Options};
 use crate::diagnostic::Code;
-use crate::ir::{Bits, ExprId, Module, VariableId};
+use crate::ir::{Bits, Expr, ExprId, Module, VariableId};
 use crate::lang::{BuiltinVariable, Precision, Scalar, Type};
 use crate::reflect::block_layout::BlockLayouts;
 use crate::source::{Source, Span};
@@ -164,11 +164,16 @@ impl Emitter<'_> {
 
     #[inline]
     pub fn typed(&self, expr: ExprId) -> Typed {
-        Typed { ty: self.module[expr].ty, is_relaxed: self.is_relaxed(self.module[expr].precision) }
+        self.type_of(&self.module[expr])
+    }
+
+    #[inline]
+    pub fn type_of(&self, node: &Expr) -> Typed {
+        Typed { ty: node.ty, is_relaxed: self.is_relaxed(node.precision) }
     }
 
     /// The result type and a new result id.
-    #[inline]
+    #[inline(always)]
     fn result(&mut self, result: Typed) -> (Word, Word) {
         let (ty, id) = (self.type_id(result.ty), self.out.fresh_id());
         if result.is_relaxed {

@@ -4,7 +4,7 @@ use super::constants::shape;
 use super::emitter::{Emitter, Home, Typed};
 use super::operators::Operand;
 use super::writer::SpirvVersion;
-use crate::ir::{ExprId, ExprKind, Length, VariableId};
+use crate::ir::{Expr, ExprId, ExprKind, Length, VariableId};
 use crate::lang::{BinaryOp, Scalar, Type, UnaryOp};
 use spirv::{Op, Word};
 
@@ -12,14 +12,22 @@ use spirv::{Op, Word};
 const CHEAP_DEPTH: u16 = 4;
 
 impl Emitter<'_> {
+    /// More than half of all expressions are leaves, which need none of what `computed` sets up.
+    #[inline(always)]
     pub fn value(&mut self, expr: ExprId) -> Word {
         let node = &self.module[expr];
-        if let Some(start) = node.value {
-            return self.constant(node.ty, start, node.span);
+        match (node.value, &node.kind) {
+            (Some(start), _) => self.constant(node.ty, start, node.span),
+            (_, &ExprKind::Variable(id)) if !self.options.quantize_relaxed_floats => self.variable(id, node),
+            _ => self.computed(expr, node),
         }
-        let result = self.typed(expr);
+    }
+
+    #[inline(never)]
+    fn computed(&mut self, expr: ExprId, node: &Expr) -> Word {
+        let result = self.type_of(node);
         let value = match node.kind {
-            ExprKind::Variable(id) => self.variable(id, result),
+            ExprKind::Variable(id) => self.variable(id, node),
             ExprKind::Index { .. } | ExprKind::Field { .. } | ExprKind::Swizzle { .. } => self.part(expr, result),
             ExprKind::Unary { op, operand } => self.unary(op, operand, result),
             ExprKind::Binary { op: BinaryOp::Comma, left, right } => {
@@ -56,9 +64,10 @@ impl Emitter<'_> {
         self.convert(value, self.module[expr].ty, result)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn operand(&mut self, expr: ExprId) -> Operand {
-        Operand { id: self.value(expr), ty: self.module[expr].ty, is_constant: self.module[expr].value.is_some() }
+        let node = &self.module[expr];
+        Operand { id: self.value(expr), ty: node.ty, is_constant: node.value.is_some() }
     }
 
     /// Does what `expr` does, without the need for its value.
@@ -77,15 +86,19 @@ impl Emitter<'_> {
         }
     }
 
-    fn variable(&mut self, id: VariableId, result: Typed) -> Word {
+    #[inline(never)]
+    fn variable(&mut self, id: VariableId, node: &Expr) -> Word {
         match self.tables.homes[id.index()] {
             Home::Value(value) => value,
-            Home::Memory(pointer, _) if result.ty.is_numeric() => self.op(Op::Load, result, [pointer]),
-            _ => {
-                let place = self.variable_place(id);
-                self.load(place, result.is_relaxed)
-            }
+            Home::Memory(pointer, _) if node.ty.is_numeric() => self.op(Op::Load, self.type_of(node), [pointer]),
+            _ => self.load_variable(id, self.is_relaxed(node.precision)),
         }
+    }
+
+    #[inline(never)]
+    fn load_variable(&mut self, id: VariableId, is_relaxed: bool) -> Word {
+        let place = self.variable_place(id);
+        self.load(place, is_relaxed)
     }
 
     /// An element, a field or a swizzle.
@@ -180,8 +193,8 @@ impl Emitter<'_> {
             Some(holds) if holds == (op == BinaryOp::Or) => return first,
             Some(_) => return self.value(right),
             None if self.is_cheap(right) => {
-                let (op, second) =
-                    (if op == BinaryOp::And { Op::LogicalAnd } else { Op::LogicalOr }, self.value(right));
+                let op = if op == BinaryOp::And { Op::LogicalAnd } else { Op::LogicalOr };
+                let second = self.value(right);
                 return self.op(op, Type::BOOL, [first, second]);
             }
             None => {}
@@ -204,12 +217,8 @@ impl Emitter<'_> {
         let holds = self.value(condition);
         if self.can_select(branches, result.ty) {
             let (accept, reject) = (self.value(branches[0]), self.value(branches[1]));
-            let is_wide = self.out.version < SpirvVersion(4);
-            let holds = self.widen(
-                Operand::computed(holds, Type::BOOL),
-                if is_wide { shape(result.ty).rows } else { 1 },
-                false,
-            );
+            let size = if self.out.version < SpirvVersion(4) { shape(result.ty).rows } else { 1 };
+            let holds = self.widen(Operand::computed(holds, Type::BOOL), size, false);
             return self.op(Op::Select, result, [holds, accept, reject]);
         }
         let [accept_label, reject_label, merge] = std::array::from_fn(|_| self.out.fresh_id());

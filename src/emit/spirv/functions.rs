@@ -8,7 +8,7 @@ use super::emitter::{Emitter, Home, Typed};
 use super::handles::{Element, HandleRef};
 use super::limits::Limit;
 use crate::arena::List;
-use crate::ir::{ExprId, FunctionId, Storage, VariableId};
+use crate::ir::{ExprId, FunctionId, Storage, Variable, VariableId};
 use crate::lang::{TextureClass, Type};
 use crate::reflect::block_layout::Rules;
 use crate::vulkan::is_opaque;
@@ -122,7 +122,7 @@ impl Emitter<'_> {
         self.close_function();
     }
 
-    fn push_signature(&mut self, result: Type, parameters: List<crate::ir::Variable>, handles: &[HandleRef]) {
+    fn push_signature(&mut self, result: Type, parameters: List<Variable>, handles: &[HandleRef]) {
         let result = self.type_id(result);
         self.push(result);
         let mut handles = handles.iter();
@@ -144,13 +144,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn bind_parameters(&mut self, parameters: List<crate::ir::Variable>, handles: &[HandleRef], first: Word) {
+    fn bind_parameters(&mut self, parameters: List<Variable>, handles: &[HandleRef], first: Word) {
         self.tables.bound_handles.clear();
         let (mut handles, mut next) = (handles.iter().copied(), first);
         for parameter in parameters.ids() {
             let passing = self.passing(parameter);
-            if let (Passing::Bound { .. }, Some(mut handle)) = (passing, handles.clone().next()) {
-                handles.next();
+            if let Passing::Bound { .. } = passing
+                && let Some(mut handle) = handles.next()
+            {
                 if let Element::Computed(index) = &mut handle.element {
                     (*index, next) = (next, next + 1);
                 }

@@ -2,7 +2,7 @@
 
 use super::emitter::Emitter;
 use crate::ir::{Qualifiers, Storage, VariableId};
-use crate::lang::{BuiltinVariable, Interpolation, Sampling, Stage};
+use crate::lang::{BuiltinVariable, Interpolation, Sampling, Stage, Type};
 use crate::vulkan::{blend_index, has_located_members, is_builtin, may_flip, member_locations};
 use spirv::{BuiltIn, Capability, Decoration, StorageClass, Word};
 
@@ -59,7 +59,7 @@ impl Emitter<'_> {
     }
 
     /// The input that Vulkan offers for a built-in, as it is. There is only one of each.
-    pub fn raw_input(&mut self, builtin: BuiltinVariable, ty: crate::lang::Type) -> Word {
+    pub fn raw_input(&mut self, builtin: BuiltinVariable, ty: Type) -> Word {
         let is_raw = |&id: &VariableId| !self.needs_adjusting(builtin) && self.placement(id).offset.is_none();
         let own = self.module.builtin_variable(builtin).filter(is_raw);
         if let Some(id) = own {
@@ -99,12 +99,10 @@ impl Emitter<'_> {
             self.out.require(Capability::SampleRateShading);
         }
         let may_change = builtin == Some(BuiltIn::HelperInvocation) && self.options.discard_demotes;
+        let interpolation = qualifiers.interpolation.filter(|_| is_interpolated);
         let decorations = [
-            (Decoration::Flat, is_interpolated && qualifiers.interpolation == Some(Interpolation::Flat)),
-            (
-                Decoration::NoPerspective,
-                is_interpolated && qualifiers.interpolation == Some(Interpolation::NoPerspective),
-            ),
+            (Decoration::Flat, interpolation == Some(Interpolation::Flat)),
+            (Decoration::NoPerspective, interpolation == Some(Interpolation::NoPerspective)),
             (Decoration::Centroid, is_interpolated && qualifiers.sampling == Some(Sampling::Centroid)),
             (Decoration::Sample, is_per_sample),
             (Decoration::Patch, qualifiers.is_patch()),

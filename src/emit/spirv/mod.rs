@@ -3,7 +3,7 @@
 //! Types, constants, globals and functions are declared when they are first needed, so a module holds only what it uses.
 //! Words go into buffers that the next emission reuses.
 //!
-//! Depends on `vulkan`, `reflect`, `ir`, `source`, `config` and `lang`.
+//! Depends on `vulkan`, `reflect`, `ir`, `diagnostic`, `source`, `config` and `lang`.
 
 mod aggregates;
 mod builtins;

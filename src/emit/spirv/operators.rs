@@ -2,7 +2,7 @@
 
 use super::constants::shape;
 use super::emitter::{Emitter, Typed};
-use crate::lang::{BinaryOp, Scalar, Type, UnaryOp};
+use crate::lang::{BinaryOp, Numeric, Scalar, Type, UnaryOp};
 use spirv::{Decoration, Op, Word};
 
 #[derive(Clone, Copy)]
@@ -24,29 +24,19 @@ impl Emitter<'_> {
         if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
             return self.equality(op, left.ty, left.id, right.id);
         }
-        let (left_shape, right_shape) = (shape(left.ty), shape(right.ty));
-        if op == BinaryOp::Multiply && left_shape.scalar == Scalar::Float {
-            let (scaled, whole) = if left_shape.is_scalar() {
-                ([right.id, left.id], right_shape)
-            } else {
-                ([left.id, right.id], left_shape)
-            };
-            let (opcode, operands) = match (left_shape.is_matrix(), right_shape.is_matrix()) {
-                _ if whole.is_scalar() => (Op::FMul, [left.id, right.id]),
-                _ if left_shape.is_scalar() || right_shape.is_scalar() => {
-                    (if whole.is_matrix() { Op::MatrixTimesScalar } else { Op::VectorTimesScalar }, scaled)
-                }
-                (true, true) => (Op::MatrixTimesMatrix, scaled),
-                (true, false) => (Op::MatrixTimesVector, scaled),
-                (false, true) => (Op::VectorTimesMatrix, scaled),
-                (false, false) => (Op::FMul, scaled),
-            };
-            return self.arithmetic(opcode, result, operands);
-        }
-        if op == BinaryOp::Divide && left_shape.scalar == Scalar::Float && self.options.exact_self_division {
+        let left_shape = shape(left.ty);
+        if op == BinaryOp::Divide && self.options.exact_self_division && left_shape.scalar == Scalar::Float {
             return self.exact_division(result, [left, right]);
         }
-        self.componentwise(opcode(op, left_shape.scalar), result, [left, right])
+        if left.ty == right.ty && !left_shape.is_matrix() {
+            return self.arithmetic(opcode(op, left_shape.scalar), result, [left.id, right.id]);
+        }
+        if op != BinaryOp::Multiply || left_shape.scalar != Scalar::Float {
+            return self.componentwise(opcode(op, left_shape.scalar), result, [left, right]);
+        }
+        // A scalar factor comes last.
+        let (first, last) = if left_shape.is_scalar() { (right, left) } else { (left, right) };
+        self.arithmetic(product(shape(first.ty), shape(last.ty)), result, [first.id, last.id])
     }
 
     /// GPUs multiply by the reciprocal, which for `x / x` need not give 1.
@@ -61,6 +51,7 @@ impl Emitter<'_> {
     }
 
     /// Applies `op` to each component. A scalar operand stands for all components.
+    #[inline(never)]
     pub fn componentwise<const N: usize>(&mut self, op: Op, result: Typed, operands: [Operand; N]) -> Word {
         self.by_columns(result, operands, |emitter, result, vectors| emitter.arithmetic(op, result, vectors))
     }
@@ -78,7 +69,8 @@ impl Emitter<'_> {
             return each(self, result, widened);
         }
         let (column, mark) = (result.with(Type::vector(numeric.scalar, numeric.rows)), self.mark());
-        for position in 0..if self.may_go_on() { numeric.columns } else { 0 } {
+        let count = if self.may_go_on() { numeric.columns } else { 0 };
+        for position in 0..count {
             let columns: [Word; N] = std::array::from_fn(|at| match shape(operands[at].ty).is_matrix() {
                 true => self.op(Op::CompositeExtract, column, [widened[at], position.into()]),
                 false => widened[at],
@@ -130,6 +122,7 @@ impl Emitter<'_> {
     }
 
     /// `==` or `!=` on any type.
+    #[inline(never)]
     pub fn equality(&mut self, op: BinaryOp, ty: Type, left: Word, right: Word) -> Word {
         let is_equal = op == BinaryOp::Equal;
         let Some(numeric) = ty.as_numeric() else {
@@ -154,11 +147,16 @@ impl Emitter<'_> {
     }
 
     /// Converts each component of a scalar or a vector to the component type of `result`.
+    #[inline(always)]
     pub fn convert(&mut self, value: Word, from: Type, result: Typed) -> Word {
+        if from.scalar() == result.ty.scalar() { value } else { self.change_scalar(value, from, result) }
+    }
+
+    #[inline(never)]
+    fn change_scalar(&mut self, value: Word, from: Type, result: Typed) -> Word {
         let (Some(source), Some(target)) = (from.scalar(), result.ty.scalar()) else { return value };
         let result = result.with(from.with_scalar(target));
         let op = match (source, target) {
-            _ if source == target => return value,
             (Scalar::Bool, _) => {
                 let [one, zero] = [1, 0].map(|number| self.filled(result.ty, number));
                 return self.op(Op::Select, result, [value, one, zero]);
@@ -174,6 +172,17 @@ impl Emitter<'_> {
             _ => Op::Bitcast,
         };
         self.op(op, result, [value])
+    }
+}
+
+/// The instruction for a product of floats that is not by components.
+fn product(first: Numeric, last: Numeric) -> Op {
+    match (first.is_matrix(), last.is_matrix()) {
+        (true, true) => Op::MatrixTimesMatrix,
+        (true, false) if last.is_scalar() => Op::MatrixTimesScalar,
+        (true, false) => Op::MatrixTimesVector,
+        (false, true) => Op::VectorTimesMatrix,
+        (false, false) => Op::VectorTimesScalar,
     }
 }
 

@@ -3,10 +3,10 @@
 use super::constants::shape;
 use super::emitter::{Emitter, Home, Typed};
 use super::types::Layout;
-use crate::ir::{Bits, ExprId, ExprKind, Storage, Swizzle, VariableId};
-use crate::lang::{BinaryOp, Numeric, Scalar, Type};
+use crate::ir::{Bits, Expr, ExprId, ExprKind, Storage, Swizzle, VariableId};
+use crate::lang::{BinaryOp, Numeric, Scalar, Stage, Type};
 use crate::reflect::block_layout::Rules;
-use spirv::{Decoration, Op, StorageClass, Word};
+use spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
@@ -62,16 +62,17 @@ impl Emitter<'_> {
     }
 
     /// Applies the indices pushed since `mark` to the pointer of `place`, which has the type that they lead to.
-    #[inline]
-    pub fn access(&mut self, place: Place, mark: usize) -> Place {
-        if self.mark() == mark {
-            return place;
+    #[inline(always)]
+    pub fn access(&mut self, mut place: Place, mark: usize) -> Place {
+        if self.mark() > mark {
+            place.pointer = self.access_chain(&place, mark);
         }
-        let ty = self.pointer_type_id(place.class, place.ty, place.layout);
-        Place { pointer: self.access_chain(ty, place.pointer, mark), ..place }
+        place
     }
 
-    pub fn access_chain(&mut self, pointer_type: Word, base: Word, mark: usize) -> Word {
+    #[inline(never)]
+    fn access_chain(&mut self, place: &Place, mark: usize) -> Word {
+        let (pointer_type, base) = (self.pointer_type_id(place.class, place.ty, place.layout), place.pointer);
         let id = self.out.fresh_id();
         self.out.body.add_list(Op::AccessChain, [pointer_type, id, base], &self.tables.operands[mark..]);
         self.tables.operands.truncate(mark);
@@ -86,14 +87,22 @@ impl Emitter<'_> {
     }
 
     /// Pushes the indices that lead from the root's pointer to `expr`.
+    #[inline(always)]
     fn descend(&mut self, expr: ExprId) -> Place {
+        match self.module[expr] {
+            Expr { kind: ExprKind::Variable(id), value: None, .. } => self.root(id),
+            _ => self.descend_further(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn descend_further(&mut self, expr: ExprId) -> Place {
         let node = &self.module[expr];
         if let Some(start) = node.value {
             let constant = self.constant(node.ty, start, node.span);
             return Place::plain(self.constant_variable(node.ty, constant), StorageClass::Private, node.ty);
         }
         match node.kind {
-            ExprKind::Variable(id) => self.root(id),
             ExprKind::Field { base, index } => {
                 let whole = self.descend(base);
                 self.enter_field(whole, index)
@@ -127,8 +136,18 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn root(&mut self, id: VariableId) -> Place {
+        match self.tables.homes[id.index()] {
+            Home::Memory(pointer, StorageClass::Function) => {
+                Place::plain(pointer, StorageClass::Function, self.module[id].ty)
+            }
+            _ => self.any_root(id),
+        }
+    }
+
+    #[inline(never)]
+    fn any_root(&mut self, id: VariableId) -> Place {
         let variable = &self.module[id];
         if let Home::None = self.tables.homes[id.index()] {
             self.declare_global(id);
@@ -197,8 +216,8 @@ impl Emitter<'_> {
 
     fn note_dynamic_block_index(&mut self, array: ExprId) {
         match self.module.root_variable(array).map(|id| self.module[id].storage()) {
-            Some(Storage::Uniform) => self.out.require(spirv::Capability::UniformBufferArrayDynamicIndexing),
-            Some(Storage::Buffer) => self.out.require(spirv::Capability::StorageBufferArrayDynamicIndexing),
+            Some(Storage::Uniform) => self.out.require(Capability::UniformBufferArrayDynamicIndexing),
+            Some(Storage::Buffer) => self.out.require(Capability::StorageBufferArrayDynamicIndexing),
             _ => {}
         }
     }
@@ -251,7 +270,7 @@ impl Emitter<'_> {
         let (whole, numeric) = (Typed { ty: vector.ty, is_relaxed }, shape(vector.ty));
         let is_complete = components.len() == usize::from(numeric.rows);
         let is_own = matches!(vector.class, StorageClass::Function | StorageClass::Private)
-            || vector.class == StorageClass::Output && self.module.stage != crate::lang::Stage::TessControl;
+            || vector.class == StorageClass::Output && self.module.stage != Stage::TessControl;
         if !is_complete && !is_own {
             // Other invocations may be writing the other components.
             for (position, &component) in (0..).zip(components) {

@@ -95,11 +95,8 @@ impl Emitter<'_> {
         let members = self.add_members(ty, Rules::default(), |emitter, id| emitter.placement(id).offset);
         let height = self.assignment.height_offset.filter(|_| self.module.stage == Stage::Fragment).map(|offset| {
             let (qualifiers, position) = (&Qualifiers::default(), Some((offset, Rules::default())));
-            self.add_member(
-                ty,
-                mark,
-                &Member { name: HEIGHT_NAME, ty: Type::FLOAT, qualifiers, is_half: false, position },
-            )
+            let member = Member { name: HEIGHT_NAME, ty: Type::FLOAT, qualifiers, is_half: false, position };
+            self.add_member(ty, mark, &member)
         });
         self.finish_struct(ty, mark, Span::NONE);
         self.name(ty, UNIFORM_BLOCK_NAME);

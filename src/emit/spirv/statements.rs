@@ -4,13 +4,14 @@ use super::emitter::{Emitter, Exits, Home};
 use super::limits::Limit;
 use super::writer::SpirvVersion;
 use crate::arena::List;
-use crate::ir::{Block, Case, Contents, ExprId, FlowHint, Loop, LoopKind, StmtId, StmtKind, Usage, VariableId};
+use crate::ir::{Block, Case, Contents, ExprId, FlowHint, Loop, LoopKind, Stmt, StmtKind, Usage, VariableId};
+use crate::lang::Type;
 use crate::source::Span;
 use spirv::{Capability, LoopControl, Op, SelectionControl, StorageClass, Word};
 
 impl Emitter<'_> {
     pub fn statements(&mut self, block: Block) {
-        for stmt in block.ids() {
+        for stmt in &self.module[block] {
             if self.block.is_none() || !self.may_go_on() {
                 return;
             }
@@ -18,8 +19,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn statement(&mut self, id: StmtId) {
-        let stmt = &self.module[id];
+    fn statement(&mut self, stmt: &Stmt) {
         if self.options.debug_info {
             self.mark_line(stmt.span);
         }
@@ -35,7 +35,7 @@ impl Emitter<'_> {
                 self.jump(self.exits.merge);
             }
             StmtKind::Continue => _ = self.jump(self.exits.next_iteration),
-            StmtKind::Return(Some(expr)) if self.module[expr].ty != crate::lang::Type::VOID => {
+            StmtKind::Return(Some(expr)) if self.module[expr].ty != Type::VOID => {
                 let value = self.value(expr);
                 self.end_block(Op::ReturnValue, [value]);
             }
@@ -48,10 +48,8 @@ impl Emitter<'_> {
                 self.out.body.add(Op::DemoteToHelperInvocation, []);
             }
             StmtKind::Discard | StmtKind::TerminateInvocation => {
-                self.end_block(
-                    if self.out.version >= SpirvVersion(6) { Op::TerminateInvocation } else { Op::Kill },
-                    [],
-                );
+                let op = if self.out.version >= SpirvVersion(6) { Op::TerminateInvocation } else { Op::Kill };
+                self.end_block(op, []);
             }
         }
     }
@@ -136,6 +134,7 @@ impl Emitter<'_> {
         }
     }
 
+    #[inline(never)]
     fn branch(&mut self, condition: ExprId, accept: Block, reject: Block, hint: Option<FlowHint>) {
         if let Some(holds) = self.module.bool_value(condition) {
             return self.statements(if holds { accept } else { reject });
@@ -156,6 +155,7 @@ impl Emitter<'_> {
         self.close_construct(merge, is_reached);
     }
 
+    #[inline(never)]
     fn repeat(&mut self, repeat: &Loop, span: Span) {
         self.statements(repeat.init);
         let [header, first, next_iteration, merge] = std::array::from_fn(|_| self.out.fresh_id());
@@ -193,6 +193,7 @@ impl Emitter<'_> {
         self.close_construct(merge, inner.is_merge_reached);
     }
 
+    #[inline(never)]
     fn switch(&mut self, selector: ExprId, cases: List<Case>, hint: Option<FlowHint>, span: Span) {
         let cases = &self.module[cases];
         if !self.is_within(Limit::SWITCH_CASES, cases.iter().filter(|case| case.label.is_some()).count(), span) {
@@ -203,8 +204,7 @@ impl Emitter<'_> {
         if !self.options.wrap_switch_in_if_true {
             return self.switch_on(selector, cases, hint, span);
         }
-        let (always, inside, merge) =
-            (self.filled(crate::lang::Type::BOOL, 1), self.out.fresh_id(), self.out.fresh_id());
+        let (always, inside, merge) = (self.filled(Type::BOOL, 1), self.out.fresh_id(), self.out.fresh_id());
         self.open_selection(merge, None, span);
         self.end_block(Op::BranchConditional, [always, inside, merge]);
         self.start_block(inside);

@@ -9,7 +9,7 @@ use super::writer::SpirvVersion;
 use crate::diagnostic::Code;
 use crate::ir::{Array, Contents, Length, Qualifiers, Storage, StructKind};
 use crate::lang::{Dim, Format, Memory, Numeric, Scalar, StructId, Texel, Texture, TextureClass, Type, TypeKind};
-use crate::reflect::block_layout::Rules;
+use crate::reflect::block_layout::{Extent, Rules};
 use crate::source::Span;
 use hashbrown::HashMap;
 use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word};
@@ -54,7 +54,7 @@ pub struct Member<'a> {
 }
 
 impl Emitter<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn type_id(&mut self, ty: Type) -> Word {
         match self.tables.types.builtin.get(ty.code()) {
             Some(&id) if id != 0 => id,
@@ -84,20 +84,23 @@ impl Emitter<'_> {
         Rules { row_major: rules.row_major && self.module.types.contents(ty).contains(Contents::MATRIX), ..rules }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pointer_type_id(&mut self, class: StorageClass, ty: Type, layout: Layout) -> Word {
-        let code = stored_type(ty, layout).code();
-        match self.tables.types.numeric_pointers[class as usize].get(code) {
+        match self.tables.types.numeric_pointers[class as usize].get(stored_type(ty, layout).code()) {
             Some(&id) if id != 0 => id,
-            _ => {
-                let pointee = self.laid_type_id(ty, layout);
-                let id = self.pointer_to(class, pointee);
-                if let Some(known) = self.tables.types.numeric_pointers[class as usize].get_mut(code) {
-                    *known = id;
-                }
-                id
-            }
+            _ => self.find_pointer_type(class, ty, layout),
         }
+    }
+
+    #[inline(never)]
+    fn find_pointer_type(&mut self, class: StorageClass, ty: Type, layout: Layout) -> Word {
+        let pointee = self.laid_type_id(ty, layout);
+        let id = self.pointer_to(class, pointee);
+        let code = stored_type(ty, layout).code();
+        if let Some(known) = self.tables.types.numeric_pointers[class as usize].get_mut(code) {
+            *known = id;
+        }
+        id
     }
 
     pub fn pointer_to(&mut self, class: StorageClass, pointee: Word) -> Word {
@@ -175,7 +178,7 @@ impl Emitter<'_> {
         }
         let (id, mark) = (self.out.fresh_id(), self.mark());
         self.name(id, module.name(definition.name));
-        let mut whole = crate::reflect::block_layout::Extent::EMPTY;
+        let mut whole = Extent::EMPTY;
         for field in &module[definition.fields] {
             let position = layout.map(|rules| {
                 let rules = rules.of_member(&field.qualifiers);
@@ -241,6 +244,9 @@ impl Emitter<'_> {
     }
 
     pub fn decorate_memory(&mut self, id: Word, member: Option<u32>, memory: Memory) {
+        if memory.is_empty() {
+            return;
+        }
         let decorations = [
             (Memory::COHERENT | Memory::VOLATILE, Decoration::Coherent),
             (Memory::VOLATILE, Decoration::Volatile),
@@ -287,7 +293,7 @@ pub fn is_combined(texture: Texture) -> bool {
     texture.class == TextureClass::Sampler && texture.dim != Dim::Buffer
 }
 
-#[inline]
+#[inline(always)]
 fn stored_type(ty: Type, layout: Layout) -> Type {
     if layout.is_some() && ty.scalar() == Some(Scalar::Bool) { ty.with_scalar(Scalar::Uint) } else { ty }
 }

@@ -5,6 +5,8 @@ use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op, Word};
 use std::hash::BuildHasher;
 
 pub const MOST_INSTRUCTION_WORDS: usize = u16::MAX as usize;
+/// The longest instruction without a list of operands.
+const MOST_FIXED_WORDS: usize = 8;
 /// The tool has no registered number.
 const GENERATOR: Word = 0;
 
@@ -19,33 +21,48 @@ pub struct Section {
 }
 
 impl Section {
-    #[inline]
+    /// Appends a few words, whose number the compiler knows, after one test for room.
+    #[inline(always)]
+    fn append_fixed<const A: usize, const B: usize>(&mut self, first: [Word; A], second: [Word; B]) {
+        let mut words = [0; MOST_FIXED_WORDS];
+        words[..A].copy_from_slice(&first);
+        words[A..A + B].copy_from_slice(&second);
+        self.words.extend_from_slice(&words[..A + B]);
+    }
+
+    #[inline(always)]
     pub fn add<const N: usize>(&mut self, op: Op, operands: [Word; N]) {
-        self.words.extend(std::iter::once(first_word(op, N + 1)).chain(operands));
+        self.append_fixed([first_word(op, N + 1)], operands);
     }
 
     /// An instruction with a result type and a result.
-    #[inline]
+    #[inline(always)]
     pub fn add_result<const N: usize>(&mut self, op: Op, ty: Word, id: Word, operands: [Word; N]) {
-        self.words.extend([first_word(op, N + 3), ty, id].into_iter().chain(operands));
+        self.append_fixed([first_word(op, N + 3), ty, id], operands);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_list<const N: usize>(&mut self, op: Op, head: [Word; N], rest: &[Word]) {
-        let count = 1 + N + rest.len();
-        self.has_overlong_instruction |= count > MOST_INSTRUCTION_WORDS;
-        self.words.extend(std::iter::once(first_word(op, count)).chain(head).chain(rest.iter().copied()));
+        self.start_long(op, head, rest.len());
+        rest.iter().for_each(|&word| self.words.push(word));
     }
 
     pub fn add_text<const N: usize>(&mut self, op: Op, head: [Word; N], text: &str, rest: &[Word]) {
         let (whole, remainder) = text.as_bytes().as_chunks::<4>();
-        let count = 1 + N + whole.len() + 1 + rest.len();
-        self.has_overlong_instruction |= count > MOST_INSTRUCTION_WORDS;
+        self.start_long(op, head, whole.len() + 1 + rest.len());
+        whole.iter().for_each(|&bytes| self.words.push(Word::from_le_bytes(bytes)));
         // The last word has room for the closing zero.
-        let last = remainder.iter().rev().fold(0, |word, &byte| word << 8 | Word::from(byte));
-        let text = whole.iter().map(|&bytes| Word::from_le_bytes(bytes)).chain([last]);
-        self.words.extend(std::iter::once(first_word(op, count)).chain(head).chain(text));
-        self.words.extend_from_slice(rest);
+        let byte = |position| remainder.get(position).copied().unwrap_or(0);
+        self.words.push(Word::from_le_bytes([byte(0), byte(1), byte(2), 0]));
+        rest.iter().for_each(|&word| self.words.push(word));
+    }
+
+    /// Starts an instruction that has `more` words after `head`.
+    #[inline(always)]
+    fn start_long<const N: usize>(&mut self, op: Op, head: [Word; N], more: usize) {
+        let count = 1 + N + more;
+        self.has_overlong_instruction |= count > MOST_INSTRUCTION_WORDS;
+        self.append_fixed([first_word(op, count)], head);
     }
 
     /// Moves all of `other` to the end.
@@ -123,13 +140,11 @@ impl Writer {
     /// The id of the imported GLSL.std.450.
     #[inline]
     pub fn standard_instructions(&mut self) -> Word {
-        if self.standard_instructions.is_none() {
-            self.standard_instructions = Some(self.fresh_id());
-        }
-        self.standard_instructions.unwrap_or_default()
+        let id = self.standard_instructions.unwrap_or_else(|| self.fresh_id());
+        *self.standard_instructions.insert(id)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn decorate(&mut self, id: Word, decoration: Decoration) {
         self.annotations.add(Op::Decorate, [id, decoration as Word]);
     }
