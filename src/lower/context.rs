@@ -9,6 +9,7 @@ use crate::lang::{BinaryOp, BuiltinVariable, Extension, Precision, Resource, Sta
 use crate::sort::sort_by_rank;
 use crate::source::{Source, Span};
 use hashbrown::HashMap;
+use std::ops::ControlFlow;
 
 /// What the passes leave for a back end. It lives on the compiler's handle, and keeps its capacity.
 #[derive(Default)]
@@ -79,6 +80,18 @@ impl<'a> Lowering<'a> {
         self.diagnostics.has_errors()
     }
 
+    /// It breaks if the pass has refused the shader.
+    pub(super) fn finish_pass(&mut self, name: &str) -> ControlFlow<()> {
+        if self.has_failed() {
+            return ControlFlow::Break(());
+        }
+        if !self.scratch.new_helpers.is_empty() {
+            self.place_helpers();
+        }
+        self.verify(name);
+        ControlFlow::Continue(())
+    }
+
     pub(super) fn verify(&self, culprit: &str) {
         if cfg!(debug_assertions)
             && let Err(problem) = self.module.verify()
@@ -106,7 +119,9 @@ impl<'a> Lowering<'a> {
     /// Makes what `build` emits run before all that `main` does so far.
     pub fn start_main_with(&mut self, build: impl FnOnce(&mut Self)) {
         let stmts = self.stmts(build);
-        self.module.prepend(self.module.entry_point(), stmts);
+        if !stmts.is_empty() {
+            self.module.prepend(self.module.entry_point(), stmts);
+        }
     }
 
     /// Makes what `build` emits run after all that `main` does so far.
@@ -176,18 +191,18 @@ impl<'a> Lowering<'a> {
     }
 
     /// Enters the functions that a pass has defined in `call_order`.
-    pub(super) fn place_helpers(&mut self) {
+    #[cold]
+    fn place_helpers(&mut self) {
         let Scratch { new_helpers, last_helper, .. } = self.scratch;
-        if new_helpers.is_empty() {
-            return;
-        }
         let order = &mut self.module.call_order;
         let mut ranks = vec![0; self.module.functions.all().len()];
         order.iter().zip(1..).for_each(|(function, rank)| ranks[function.index()] = rank);
         let front = last_helper.map_or(0, |last| ranks[last.index()]);
         for (function, callee) in new_helpers.drain(..) {
             ranks[function.index()] = callee.map_or(front, |callee| ranks[callee.index()].max(front));
-            *last_helper = if callee.is_none() { Some(function) } else { *last_helper };
+            if callee.is_none() {
+                *last_helper = Some(function);
+            }
             order.push(function);
         }
         sort_by_rank(order, |function| (ranks[function.index()] as usize, 0));

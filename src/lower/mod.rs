@@ -1,4 +1,4 @@
-//! IR to IR: makes a checked module safe, and fit for its target. A pass is a file, and [`PASSES`] is the one table
+//! IR to IR: makes a checked module safe, and fit for its target. A pass is a file, and `passes!` is the one table
 //! that says which run for which target, in which order, and why.
 //!
 //! Passes work on a copy of the module, in place (see `ir/rewrite.rs`). On the default path none walks the tree: each
@@ -61,25 +61,32 @@ mod text {
     pub mod webgl2;
 }
 
-pub use context::{Lowered, Lowering, Neighbours};
+pub use context::{Lowered, Neighbours};
 pub use header::{Dialect, Directive, Header};
+#[cfg(feature = "spirv")]
+pub use text::fragment_outputs::broadcast_count;
 
 use crate::arena::Reuse;
 use crate::config::Config;
 use crate::diagnostic::Diagnostics;
 use crate::ir::Module;
 use crate::source::Source;
-
-struct Pass {
-    name: &'static str,
-    applies: fn(&Config) -> bool,
-    run: fn(&mut Lowering),
-}
+use context::Lowering;
+use std::ops::ControlFlow;
 
 /// Each row is a pass, and the targets and options for which it runs.
 macro_rules! passes {
     ($($pass:path: |$config:pat_param| $applies:expr,)*) => {
-        const PASSES: &[Pass] = &[$(Pass { name: stringify!($pass), applies: |$config| $applies, run: $pass }),*];
+        fn run_passes(cx: &mut Lowering) -> ControlFlow<()> {
+            $(
+                let $config = cx.config;
+                if $applies {
+                    $pass(cx);
+                    cx.finish_pass(stringify!($pass))?;
+                }
+            )*
+            ControlFlow::Continue(())
+        }
     };
 }
 
@@ -165,12 +172,5 @@ pub fn lower(
     lowered.module.copy_from(module);
     let mut lowering = Lowering::new(lowered, source, config, neighbours, diagnostics);
     lowering.verify("the checker");
-    for pass in PASSES.iter().filter(|pass| (pass.applies)(config)) {
-        (pass.run)(&mut lowering);
-        if lowering.has_failed() {
-            return;
-        }
-        lowering.place_helpers();
-        lowering.verify(pass.name);
-    }
+    _ = run_passes(&mut lowering);
 }

@@ -2,7 +2,7 @@
 
 use super::assignment::{Assignment, Binding, HEIGHT_NAME, Origin, Pipeline, Refusal, interface_name};
 use super::layout::{Descriptor, Member, StageVariable, VulkanLayout};
-use super::locations::{blend_index, location_count, per_vertex_type};
+use super::locations::{blend_index, per_vertex_type};
 use super::policy::{broadcast_count, emulating_uniform, stored_format};
 use crate::config::Config;
 use crate::diagnostic::Code;
@@ -157,7 +157,7 @@ impl<'a> Describer<'a> {
             let locations = if is_color {
                 broadcast_count(module, self.config)
             } else {
-                location_count(module, per_vertex_type(module, id))
+                module.types.locations(per_vertex_type(module, id))
             };
             Some(StageVariable {
                 name: interface_name(module, id).to_owned(),

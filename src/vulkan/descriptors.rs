@@ -15,19 +15,18 @@ use hashbrown::HashMap;
 pub fn gather(assignment: &mut Assignment, pipeline: Pipeline, config: &Config) -> Result<(), Refusal> {
     // Blocks have names of their own, apart from those of variables.
     let mut earlier: HashMap<(bool, &str), Placement> = HashMap::new();
+    let mut shared = Vec::new();
     let last_stage = pipeline.modules().next_back().map(|module| module.stage);
     for module in pipeline.modules() {
         let layouts = BlockLayouts::new(&module.types);
-        let mut gatherer = Gatherer { assignment, module, layouts, config };
+        let mut gatherer = Gatherer { assignment, shared: &mut shared, module, layouts, config };
         for &id in module.globals.iter().filter(|&&id| is_used_resource(&module[id], config)) {
-            let key = (module.types.is_block(module[id].ty), interface_name(module, id));
-            let placement = match earlier.get(&key) {
-                Some(&known) => known,
-                None => gatherer.place(id)?,
-            };
+            let key = || (module.types.is_block(module[id].ty), interface_name(module, id));
+            let known = if earlier.is_empty() { None } else { earlier.get(&key()).copied() };
+            let placement = known.map_or_else(|| gatherer.place(id), Ok)?;
             gatherer.record_use(id, placement);
             if Some(module.stage) != last_stage {
-                earlier.insert(key, placement);
+                earlier.insert(key(), placement);
             }
         }
         if module.stage == Stage::Fragment {
@@ -45,6 +44,8 @@ fn is_used_resource(variable: &Variable, config: &Config) -> bool {
 
 struct Gatherer<'a> {
     assignment: &'a mut Assignment,
+    /// The descriptors that several variables may share: those of atomic counters, and attachments.
+    shared: &'a mut Vec<u32>,
     module: &'a Module,
     layouts: BlockLayouts<'a>,
     config: &'a Config,
@@ -142,6 +143,10 @@ impl Gatherer<'_> {
     /// A color attachment's input index is its location. Depth and stencil come after the last one that is read.
     fn place_attachments(&mut self) {
         let module = self.module;
+        // Only an extension reads the framebuffer.
+        if module.notes.used_extensions.is_empty() {
+            return;
+        }
         for &id in &module.globals {
             let length = module[id].ty.is_array().then(|| module.types.element_count(module[id].ty));
             match (module[id].builtin, self.assignment.placement(module.stage, id).location) {
@@ -182,8 +187,14 @@ impl Gatherer<'_> {
     }
 
     fn find_or_add(&mut self, kind: DescriptorKind, origin: Origin, written: Option<u32>) -> u32 {
-        let known = self.assignment.descriptors.iter().position(|it| it.origin == origin && it.written == written);
-        known.map_or_else(|| self.add(kind, origin, 1, written), |position| position as u32)
+        let descriptors = &self.assignment.descriptors;
+        let is_it = |descriptor: &Binding| descriptor.origin == origin && descriptor.written == written;
+        let known = self.shared.iter().copied().find(|&position| is_it(&descriptors[position as usize]));
+        known.unwrap_or_else(|| {
+            let position = self.add(kind, origin, 1, written);
+            self.shared.push(position);
+            position
+        })
     }
 
     fn add(&mut self, kind: DescriptorKind, origin: Origin, count: u32, written: Option<u32>) -> u32 {

@@ -35,10 +35,10 @@ impl Handles {
     pub fn measure(&mut self, types: &Types) {
         self.structs.clear();
         self.fields.clear();
-        for (_, definition) in types.structs() {
+        for (id, definition) in types.structs() {
             let mut whole = Split::default();
             let fields = &types.fields[definition.fields];
-            if fields.iter().any(|field| is_opaque(types, field.ty)) {
+            if is_opaque(types, Type::from_struct(id)) {
                 self.fields.resize(types.fields.all().len(), Split::default());
                 for (id, field) in definition.fields.ids().zip(fields) {
                     self.fields[id.index()] = whole;

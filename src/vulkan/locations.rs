@@ -156,7 +156,7 @@ impl Placer<'_> {
         let module = self.pipeline.module(entry.stage);
         if has_located_members(module, module[entry.variable].ty) {
             for (field, start) in member_locations(module, module[entry.variable].ty, location) {
-                self.reserve(entry, start, location_count(module, field.ty))?;
+                self.reserve(entry, start, module.types.locations(field.ty))?;
             }
         } else {
             self.reserve(entry, location, self.shape(entry).0)?;
@@ -231,7 +231,7 @@ impl Placer<'_> {
         let module = self.pipeline.module(entry.stage);
         let ty = per_vertex_type(module, entry.variable);
         let vector = module.types.innermost(ty).as_numeric().filter(|numeric| !numeric.is_matrix());
-        (location_count(module, ty), vector.map_or(COMPONENTS, |numeric| numeric.rows))
+        (module.types.locations(ty), vector.map_or(COMPONENTS, |numeric| numeric.rows))
     }
 }
 
@@ -272,19 +272,6 @@ pub fn per_vertex_type(module: &Module, id: VariableId) -> Type {
     array.map_or(variable.ty, |array| array.element)
 }
 
-/// It saturates just past `MOST_LOCATIONS`, which bounds the walk.
-pub fn location_count(module: &Module, ty: Type) -> u32 {
-    if module.types.scalars(ty) > MOST_LOCATIONS * u32::from(COMPONENTS) {
-        return MOST_LOCATIONS + 1;
-    }
-    let element = module.types.innermost(ty);
-    let each = match element.as_numeric() {
-        Some(numeric) => u32::from(numeric.columns),
-        None => module[module.types.fields_of(element)].iter().map(|field| location_count(module, field.ty)).sum(),
-    };
-    module.types.element_count(ty) * each
-}
-
 pub fn has_located_members(module: &Module, ty: Type) -> bool {
     let members = &module[module.types.fields_of(module.types.innermost(ty))];
     members.iter().any(|member| member.qualifiers.layout.location.is_some())
@@ -294,7 +281,7 @@ pub fn has_located_members(module: &Module, ty: Type) -> bool {
 pub fn member_locations(module: &Module, ty: Type, mut next: u32) -> impl Iterator<Item = (&Field, u32)> {
     module[module.types.fields_of(module.types.innermost(ty))].iter().map(move |member| {
         let location = member.qualifiers.layout.location.unwrap_or(next);
-        next = location.saturating_add(location_count(module, member.ty));
+        next = location.saturating_add(module.types.locations(member.ty));
         (member, location)
     })
 }

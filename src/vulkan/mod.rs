@@ -14,7 +14,7 @@
 //! ```
 //
 // The back end reads the `Assignment`, and the public layout is made from the same one.
-// Depends on `link`, `reflect`, `shader`, `ir`, `diagnostic`, `config` and `lang`.
+// Depends on `lower`, `link`, `reflect`, `ir`, `diagnostic`, `source`, `config` and `lang`.
 
 mod assignment;
 mod describe;

@@ -1,8 +1,10 @@
 //! Consequences of the options on which the back end and the layout must agree.
 
+use super::locations::MOST_LOCATIONS;
 use crate::config::{Config, Options};
 use crate::ir::{Module, Variable};
-use crate::lang::{BuiltinVariable, Extension, Format, Name, Resource};
+use crate::lang::{BuiltinVariable, Format, Name};
+use crate::lower;
 
 /// Whether y is flipped, or can be by the specialization constant.
 pub fn may_flip(options: &Options) -> bool {
@@ -26,10 +28,5 @@ pub fn emulating_uniform(variable: &Variable, options: &Options) -> Option<Name>
 
 /// The number of draw buffers that `gl_FragColor` goes to.
 pub fn broadcast_count(module: &Module, config: &Config) -> u32 {
-    let is_broadcast = module.notes.enabled_extensions.contains(Extension::EXT_draw_buffers);
-    if is_broadcast {
-        config.resources.count(Resource::MaxDrawBuffers).clamp(1, super::locations::MOST_LOCATIONS)
-    } else {
-        1
-    }
+    lower::broadcast_count(module, config).min(MOST_LOCATIONS)
 }

@@ -1,6 +1,6 @@
 //! Gives each descriptor its set and binding: first what the caller chose, then what the source wrote, then the rest.
 
-use super::assignment::{Assignment, Origin, Pipeline, Refusal};
+use super::assignment::{Assignment, Binding, Origin, Pipeline, Refusal};
 use crate::config::{Slot, VulkanChoices};
 use crate::diagnostic::Code;
 use crate::source::Span;
@@ -34,10 +34,9 @@ pub fn assign(
 
     let mut free = (0..).map(|binding| Slot { set: choices.set, binding }).filter(|slot| !taken_slots.contains(slot));
     for is_uniform_block in [true, false] {
-        let open = descriptors.iter_mut().filter(|descriptor| descriptor.slot == UNASSIGNED);
-        for (descriptor, slot) in
-            open.filter(|it| (it.origin == Origin::LooseUniforms) == is_uniform_block).zip(&mut free)
-        {
+        let is_next =
+            |it: &&mut Binding| it.slot == UNASSIGNED && (it.origin == Origin::LooseUniforms) == is_uniform_block;
+        for (descriptor, slot) in descriptors.iter_mut().filter(is_next).zip(&mut free) {
             descriptor.slot = slot;
         }
     }

@@ -6,6 +6,7 @@ use crate::ir::{ExprId, ExprKind, FunctionId, StmtKind, Storage, Usage, Variable
 use crate::lang::{Behavior, BinaryOp, Builtin, Extension, Name, Precision, Scalar, TextureClass, Type};
 use crate::lower::context::Lowering;
 use crate::lower::reach::written_exprs;
+use hashbrown::HashMap;
 
 /// Keeps pixel-local planes in images, or in outputs that the shader fetches, as the options ask.
 pub fn lower_planes(cx: &mut Lowering) {
@@ -20,7 +21,7 @@ pub fn lower_planes(cx: &mut Lowering) {
     let planes: Vec<_> = uniforms.iter().map(|&uniform| Plane::declare(cx, uniform)).collect();
     let calls = written_exprs(cx.module, |expr| access(expr.kind).is_some());
     replace_handles(cx, &uniforms);
-    let mut dispatchers = Vec::new();
+    let mut dispatchers = HashMap::new();
     calls.into_iter().for_each(|call| redirect(cx, call, &planes, &mut dispatchers));
     if storage.uses_images() && !planes.is_empty() {
         // A fragment that fails the depth or stencil test must not write.
@@ -36,7 +37,7 @@ fn is_plane(ty: Type) -> bool {
 }
 
 /// Whether a call stores or loads, and the type of the texel's components.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Access {
     is_store: bool,
     scalar: Scalar,
@@ -67,7 +68,7 @@ fn replace_handles(cx: &mut Lowering, uniforms: &[VariableId]) {
     module.exprs.all_mut().iter_mut().filter(|expr| is_plane(expr.ty)).for_each(|expr| expr.ty = Type::INT);
 }
 
-fn redirect(cx: &mut Lowering, call: ExprId, planes: &[Plane], dispatchers: &mut Vec<(Access, FunctionId)>) {
+fn redirect(cx: &mut Lowering, call: ExprId, planes: &[Plane], dispatchers: &mut HashMap<Access, FunctionId>) {
     let kind @ ExprKind::Builtin { arguments, .. } = cx.module[call].kind else { return };
     let Some(access) = access(kind) else { return };
     let arguments = cx.module[arguments].to_vec();
@@ -75,9 +76,7 @@ fn redirect(cx: &mut Lowering, call: ExprId, planes: &[Plane], dispatchers: &mut
     let new = match planes.iter().find(|plane| Some(plane.binding.into()) == binding) {
         Some(plane) => cx.module.call_function(plane.accessor(access.is_store), &arguments[1..]),
         None => {
-            let known = dispatchers.iter().find(|(other, _)| *other == access).map(|&(_, function)| function);
-            let function = known.unwrap_or_else(|| dispatcher(cx, access, planes));
-            dispatchers.push((access, function));
+            let function = *dispatchers.entry(access).or_insert_with(|| dispatcher(cx, access, planes));
             cx.module.call_function(function, &arguments)
         }
     };

@@ -2,7 +2,7 @@
 
 use super::zero::zero_value;
 use crate::arena::List;
-use crate::ir::{Case, FunctionId, Stmt, StmtId, StmtKind, Storage, Usage, Variable};
+use crate::ir::{Case, FunctionId, Stmt, StmtId, StmtKind, Storage, Usage, Variable, VariableId};
 use crate::lang::Name;
 use crate::lower::context::Lowering;
 
@@ -52,25 +52,39 @@ fn hoist(cx: &mut Lowering, stmt: StmtId) {
 ///
 /// Requires: no `switch` jumps over a declaration.
 pub fn zero_locals(cx: &mut Lowering) {
-    // Zeroing adds functions and statements, which need none of this.
-    let functions = cx.module.functions.ids();
-    for id in cx.module.stmts.ids() {
-        let StmtKind::Declare(local) = cx.module[id].kind else { continue };
-        if !is_unset(&cx.module[local]) {
-            continue;
-        }
-        cx.module[local].initializer = zero_value(cx.module, cx.module[local].ty);
-        if cx.module[local].initializer.is_none() {
-            cx.module[id].kind = StmtKind::Sequence(cx.stmts(|cx| cx.declare_zeroed(local)));
+    let mut has_aggregates = false;
+    for position in 0..cx.module.variables.all().len() {
+        let variable = &cx.module.variables.all()[position];
+        if is_unset(variable) & (variable.storage() == Storage::Local) {
+            let (local, ty) = (VariableId::new(position), variable.ty);
+            cx.module[local].initializer = zero_value(cx.module, ty);
+            has_aggregates |= cx.module[local].initializer.is_none();
         }
     }
-    functions.for_each(|function| zero_parameters(cx, function));
+    if has_aggregates {
+        zero_after_declarations(cx);
+    }
+    for position in 0..cx.module.call_order.len() {
+        zero_parameters(cx, cx.module.call_order[position]);
+    }
     cx.start_main_with(zero_globals);
 }
 
+/// For the locals whose zero is no single expression.
+fn zero_after_declarations(cx: &mut Lowering) {
+    for id in cx.module.stmts.ids() {
+        if let StmtKind::Declare(local) = cx.module[id].kind
+            && is_unset(&cx.module[local])
+        {
+            cx.module[id].kind = StmtKind::Sequence(cx.stmts(|cx| cx.declare_zeroed(local)));
+        }
+    }
+}
+
+/// Neither half is predictable, and the whole is rare, so it takes no branch.
 #[inline]
 fn is_unset(variable: &Variable) -> bool {
-    variable.initializer.is_none() && variable.usage.contains(Usage::USED)
+    variable.initializer.is_none() & variable.usage.contains(Usage::USED)
 }
 
 fn zero_parameters(cx: &mut Lowering, function: FunctionId) {
@@ -96,9 +110,9 @@ fn zero_parameters(cx: &mut Lowering, function: FunctionId) {
 fn zero_globals(cx: &mut Lowering) {
     for position in 0..cx.module.globals.len() {
         let global = cx.module.globals[position];
-        let variable = cx.module[global];
-        if variable.storage() == Storage::Global && variable.builtin.is_none() && is_unset(&variable) {
-            cx.module[global].initializer = zero_value(cx.module, variable.ty);
+        let variable = &cx.module[global];
+        if variable.storage() == Storage::Global && variable.builtin.is_none() && is_unset(variable) {
+            cx.module[global].initializer = zero_value(cx.module, cx.module[global].ty);
             if cx.module[global].initializer.is_none() {
                 cx.zero_variable(global);
             }

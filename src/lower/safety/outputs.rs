@@ -12,26 +12,26 @@ pub fn zero_outputs(cx: &mut Lowering) {
     let (options, stage) = (&cx.config.options, cx.module.stage);
     let zeroes_all = options.init_outputs || options.init_fragment_outputs && stage == Stage::Fragment;
     let forced = [
-        (BuiltinVariable::Position, Type::VEC4, options.init_position),
-        (BuiltinVariable::PointSize, Type::FLOAT, options.init_point_size),
+        (stage == Stage::Vertex && options.init_position).then_some((BuiltinVariable::Position, Type::VEC4)),
+        (stage == Stage::Vertex && options.init_point_size).then_some((BuiltinVariable::PointSize, Type::FLOAT)),
     ];
-    let forced = forced.into_iter().filter(|&(_, _, is_on)| is_on && stage == Stage::Vertex);
+    let is_forced = |builtin| forced.iter().flatten().any(|&(forced, _)| forced == builtin);
     cx.start_main_with(|cx| {
         let mut has_patch = false;
-        for position in 0..if zeroes_all { cx.module.globals.len() } else { 0 } {
+        let count = if zeroes_all { cx.module.globals.len() } else { 0 };
+        for position in 0..count {
             let global = cx.module.globals[position];
-            let variable = cx.module[global];
-            let is_forced = forced.clone().any(|(builtin, ..)| variable.builtin == Some(builtin));
+            let variable = &cx.module[global];
             // Any write to a built-in such as `gl_FragDepth` changes what the pipeline does.
-            let is_unused_builtin = || variable.builtin.is_some() && !cx.module.reaches(global);
-            if variable.storage() == Storage::Output && !is_forced && !is_unused_builtin() {
-                has_patch |= cx.module.is_per_patch(global);
+            let needs_zero = |builtin| !is_forced(builtin) && cx.module.reaches(global);
+            if variable.storage() == Storage::Output && variable.builtin.is_none_or(needs_zero) {
+                has_patch |= stage == Stage::TessControl && cx.module.is_per_patch(global);
                 zero_output(cx, global);
             }
         }
-        forced.for_each(|(builtin, ty, _)| zero_builtin(cx, builtin, ty));
+        forced.iter().flatten().for_each(|&(builtin, ty)| zero_builtin(cx, builtin, ty));
         // Each invocation zeroes the patch's outputs, and none may do so after another has written them.
-        if has_patch && stage == Stage::TessControl {
+        if has_patch {
             let barrier = cx.module.call_builtin(Builtin::Barrier, &[]);
             cx.emit_kind(StmtKind::Expr(barrier));
         }

@@ -9,7 +9,8 @@ use crate::lower::context::Lowering;
 ///
 /// Why: the result would be whatever a register holds, and some drivers refuse such a function.
 pub fn return_zero(cx: &mut Lowering) {
-    for id in cx.module.functions.ids() {
+    for position in 0..cx.module.call_order.len() {
+        let id = cx.module.call_order[position];
         let function = cx.module[id];
         let Some(body) = function.body else { continue };
         if function.result == Type::VOID || always_returns(cx.module, body) {

@@ -1,25 +1,32 @@
 //! The fragment outputs of ESSL 1.00.
 
+use crate::config::Config;
 use crate::ir::{ExprId, ExprKind, Length, Module, Storage, Usage, Variable, VariableId};
 use crate::lang::{BuiltinVariable, Extension, Name, Resource, Stage, Type, Version};
 use crate::lower::context::Lowering;
 use crate::lower::header::Dialect;
 use crate::lower::reach::written_exprs;
 
-/// Copies `gl_FragColor` to every draw buffer, in a shader that enables `EXT_draw_buffers`.
+/// The number of draw buffers that `gl_FragColor` goes to. `EXT_draw_buffers` promises it to all of them, but
+/// dual-source blending has only one.
+pub fn broadcast_count(module: &Module, config: &Config) -> u32 {
+    let is_used = |color: VariableId| module[color].usage.contains(Usage::USED);
+    let is_broadcast = module.notes.enabled_extensions.contains(Extension::EXT_draw_buffers)
+        && module.builtin_variable(BuiltinVariable::FragColor).is_some_and(is_used)
+        && module.builtin_variable(BuiltinVariable::SecondaryFragColorEXT).is_none();
+    if is_broadcast { config.resources.count(Resource::MaxDrawBuffers).max(1) } else { 1 }
+}
+
+/// Turns `gl_FragColor` into `gl_FragData[0]`, and copies that to the other draw buffers.
 ///
-/// Why: the extension promises that, and a declared output reaches only one buffer. Dual-source blending has only one.
+/// Why: a declared output reaches only one buffer.
 pub fn broadcast_frag_color(cx: &mut Lowering) {
-    let count = cx.config.resources.count(Resource::MaxDrawBuffers);
-    if !cx.module.notes.enabled_extensions.contains(Extension::EXT_draw_buffers) || count < 2 {
-        return;
-    }
-    let Some(color) = cx.module.builtin_variable(BuiltinVariable::FragColor) else { return };
-    let is_dual = cx.module.builtin_variable(BuiltinVariable::SecondaryFragColorEXT).is_some();
-    if is_dual || !cx.module[color].usage.contains(Usage::USED) {
+    let count = broadcast_count(cx.module, cx.config);
+    if count < 2 {
         return;
     }
     let module = &mut *cx.module;
+    let Some(color) = module.builtin_variable(BuiltinVariable::FragColor) else { return };
     let (ty, builtin) = (module.types.array_of(Type::VEC4, Length::Fixed(count)), BuiltinVariable::FragData);
     module.globals.retain(|&global| global != color);
     let data = module.add_global(Variable { name: builtin.name(), ty, builtin: Some(builtin), ..module[color] });
@@ -27,6 +34,9 @@ pub fn broadcast_frag_color(cx: &mut Lowering) {
     module.notes.used_extensions |= Extension::EXT_draw_buffers.into();
     cx.end_main_with(|cx| {
         for buffer in 1..count {
+            if !cx.spend_statement() {
+                return;
+            }
             let (target, first) = (element(cx.module, data, buffer), element(cx.module, data, 0));
             cx.emit_store(target, first);
         }

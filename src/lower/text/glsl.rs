@@ -1,6 +1,6 @@
 //! The version and the `#extension` lines of desktop GLSL.
 
-use super::needs::{self, Need};
+use super::needs::{Need, Needs};
 use crate::config::Target;
 use crate::diagnostic::Code;
 use crate::lang::{Behavior, DepthLayout};
@@ -14,19 +14,24 @@ const OLDEST: u32 = 110;
 pub fn choose_glsl(cx: &mut Lowering) {
     // It promises nothing, and so is not worth an extension.
     cx.module.layout.depth.take_if(|depth| *depth == DepthLayout::Any);
-    let needs = needs::of(cx.module);
-    let version = match cx.config.target {
-        Target::GlslCore(version) => version.number(),
-        _ => needs.iter().filter_map(|(need, _)| need.lowest_version()).fold(OLDEST, u32::max),
-    };
-    let version = version.max(cx.neighbours.glsl_version);
+    let mut needs = Needs::of_declarations(cx.module);
+    needs.add_expressions(cx.module, version_for(cx, &needs));
+    let version = version_for(cx, &needs);
     cx.header.dialect = Dialect::Desktop(version);
-    for (need, span) in needs.into_iter().filter(|(need, _)| need.core.is_none_or(|core| core > version)) {
+    for (need, span) in needs.iter().filter(|(need, _)| !need.is_core_in(version)) {
         match need.extension {
             Some((name, from)) if from <= version => cx.header.add_directive(name, Behavior::Require, None),
             _ => refuse(cx, need, span, version),
         }
     }
+}
+
+fn version_for(cx: &Lowering, needs: &Needs) -> u32 {
+    let own = match cx.config.target {
+        Target::GlslCore(version) => version.number(),
+        _ => needs.iter().filter_map(|(need, _)| need.lowest_version()).fold(OLDEST, u32::max),
+    };
+    own.max(cx.neighbours.glsl_version)
 }
 
 fn refuse(cx: &mut Lowering, need: Need, span: Span, version: u32) {

@@ -4,6 +4,7 @@ use crate::ir::{Module, QualifierFlags, Qualifiers, Storage, VariableId};
 use crate::lang::{BuiltinVariable, Sampling, Stage, Version};
 use crate::lower::context::Lowering;
 use crate::lower::header::Dialect;
+use hashbrown::HashMap;
 
 /// Leaves `invariant` and `centroid` where the target wants them, so that what links as ESSL links there too.
 ///
@@ -19,6 +20,8 @@ pub fn settle_invariance(cx: &mut Lowering) {
     let is_new_source = module.version > Version::Es100;
     let ends_must_match = matches!(dialect, Dialect::Es(Version::Es100) | Dialect::Desktop(..420));
     let removes = options.remove_invariant_and_centroid && is_new_source;
+    let partners = cx.neighbours.partners.as_ref().filter(|_| ends_must_match && is_new_source && !removes);
+    let partners = partners.map(|partners| partners.iter().copied().collect());
     for position in 0..module.globals.len() {
         let id = module.globals[position];
         let (storage, is_builtin) = (module[id].storage(), module[id].builtin.is_some());
@@ -26,7 +29,7 @@ pub fn settle_invariance(cx: &mut Lowering) {
             continue;
         }
         if ends_must_match && is_new_source && !is_builtin {
-            match_partner(module, id, cx.neighbours.partners.as_deref().filter(|_| !removes));
+            match_partner(module, id, partners.as_ref());
         }
         let may_be_invariant = match (storage, module.stage) {
             (Storage::Input, _) if is_builtin => dialect == Dialect::Es(Version::Es100),
@@ -61,11 +64,11 @@ fn can_be_invariant(builtin: Option<BuiltinVariable>) -> bool {
 
 /// The output decides about `invariant`, and the input about `centroid`. Where the other end is unknown, an output
 /// gives up `invariant`, which its input cannot have.
-fn match_partner(module: &mut Module, id: VariableId, partners: Option<&[(VariableId, Qualifiers)]>) {
+fn match_partner(module: &mut Module, id: VariableId, partners: Option<&HashMap<VariableId, Qualifiers>>) {
     let Some(partners) = partners.filter(|_| !module.types.is_block(module[id].ty)) else {
         return set_invariant(module, id, false);
     };
-    let Some((_, partner)) = partners.iter().find(|(own, _)| *own == id) else { return };
+    let Some(partner) = partners.get(&id) else { return };
     match module[id].storage() {
         Storage::Input => set_invariant(module, id, partner.is_invariant()),
         _ => module[id].qualifiers.sampling = partner.sampling,

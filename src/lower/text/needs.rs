@@ -35,6 +35,10 @@ impl Need {
         Need { extension: Some((extension, from)), ..self }
     }
 
+    pub fn is_core_in(self, version: u32) -> bool {
+        self.core.is_some_and(|core| core <= version)
+    }
+
     /// The lowest version that has it. That is one with no extension where it can be, unless ESSL 1.00 could stay in
     /// the compatibility profile, whose drivers may know no later version.
     pub fn lowest_version(self) -> Option<u32> {
@@ -45,16 +49,48 @@ impl Need {
 
 /// Each need once, with a place that has it.
 #[derive(Default)]
-struct Needs(Vec<(Need, Span)>);
+pub struct Needs(Vec<(Need, Span)>);
 
 impl Needs {
+    /// All but what expressions need.
+    pub fn of_declarations(module: &Module) -> Needs {
+        let mut needs = Needs::default();
+        stage(module, &mut needs);
+        module.globals.iter().for_each(|&global| self::global(module, &module[global], &mut needs));
+        fields(module, &mut needs);
+        parameters(module, &mut needs);
+        if module.version >= Version::Es310 {
+            for variable in module.variables.all() {
+                of_type(module, variable.ty, variable.span, &mut needs);
+                qualifiers(&variable.qualifiers, variable.span, &mut needs);
+            }
+        }
+        needs
+    }
+
+    /// Adds what the expressions of the output need beyond `version`.
+    pub fn add_expressions(&mut self, module: &Module, version: u32) {
+        if !may_need_more(module, version) {
+            return;
+        }
+        let beyond = |expr: &Expr| expression(module, expr).filter(|need| !need.is_core_in(version));
+        for id in written_exprs(module, |expr| beyond(expr).is_some()).into_iter().rev() {
+            beyond(&module[id]).inspect(|&need| self.add(need, module[id].span));
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Need, Span)> {
+        self.0.iter().copied()
+    }
+
+    #[inline(never)]
     fn add(&mut self, need: Need, span: Span) {
         if self.0.iter().all(|(known, _)| known.what != need.what) {
             self.0.push((need, span));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_if(&mut self, holds: bool, need: Need, span: Span) {
         if holds {
             self.add(need, span);
@@ -62,35 +98,27 @@ impl Needs {
     }
 }
 
-pub fn of(module: &Module) -> Vec<(Need, Span)> {
-    let mut needs = Needs::default();
-    stage(module, &mut needs);
-    module.globals.iter().for_each(|&global| self::global(module, &module[global], &mut needs));
+fn fields(module: &Module, needs: &mut Needs) {
     for (_, definition) in module.types.structs().filter(|(_, it)| it.kind != StructKind::Builtin) {
         for field in &module[definition.fields] {
-            of_type(module, field.ty, field.span, &mut needs);
-            qualifiers(&field.qualifiers, field.span, &mut needs);
+            of_type(module, field.ty, field.span, needs);
+            qualifiers(&field.qualifiers, field.span, needs);
             let has_location = field.qualifiers.layout.location.is_some();
             needs.add_if(has_location, Need::since(440, "a location on a member"), field.span);
             field.builtin.and_then(builtin_variable).inspect(|&need| needs.add(need, field.span));
         }
     }
-    for parameter in module.call_order.iter().flat_map(|&function| &module[module[function].parameters]) {
-        of_type(module, parameter.ty, parameter.span, &mut needs);
-        let is_array_out =
-            parameter.storage().is_written_back() && module.types.contents(parameter.ty).contains(Contents::ARRAY);
-        needs.add_if(is_array_out, Need::since(120, "an array as an `out` parameter"), parameter.span);
-    }
-    if module.version >= Version::Es310 {
-        for variable in module.variables.all() {
-            of_type(module, variable.ty, variable.span, &mut needs);
-            qualifiers(&variable.qualifiers, variable.span, &mut needs);
+}
+
+fn parameters(module: &Module, needs: &mut Needs) {
+    for &function in &module.call_order {
+        for parameter in module[module[function].parameters].iter().filter(|parameter| !parameter.ty.is_numeric()) {
+            of_type(module, parameter.ty, parameter.span, needs);
+            let holds_array = module.types.contents(parameter.ty).contains(Contents::ARRAY);
+            let need = Need::since(120, "an array as an `out` parameter");
+            needs.add_if(holds_array && parameter.storage().is_written_back(), need, parameter.span);
         }
     }
-    for expr in written_exprs(module, |expr| expression(module, expr).is_some()).into_iter().rev() {
-        expression(module, &module[expr]).inspect(|&need| needs.add(need, module[expr].span));
-    }
-    needs.0
 }
 
 fn stage(module: &Module, needs: &mut Needs) {
@@ -127,6 +155,7 @@ fn stage(module: &Module, needs: &mut Needs) {
 }
 
 const INVARIANT: Need = Need::since(120, "`invariant`");
+const MATRIX_FROM_MATRIX: Need = Need::since(120, "a matrix made from a matrix");
 const ARRAY_OF_ARRAYS: Need = Need::since(430, "an array of arrays");
 const BIT_CAST: Need = Need::since(330, "a cast of a float's bits").or("GL_ARB_shader_bit_encoding", 130);
 
@@ -169,6 +198,7 @@ fn global(module: &Module, variable: &Variable, needs: &mut Needs) {
     }
 }
 
+#[inline(always)]
 fn qualifiers(qualifiers: &Qualifiers, span: Span, needs: &mut Needs) {
     let mut add = |holds, need| needs.add_if(holds, need, span);
     add(qualifiers.is_invariant(), INVARIANT);
@@ -177,7 +207,14 @@ fn qualifiers(qualifiers: &Qualifiers, span: Span, needs: &mut Needs) {
     add(qualifiers.layout.binding.is_some(), Need::since(420, "`layout(binding)`"));
 }
 
+#[inline(always)]
 fn of_type(module: &Module, ty: Type, span: Span, needs: &mut Needs) {
+    if !ty.is_numeric() {
+        of_other_type(module, ty, span, needs);
+    }
+}
+
+fn of_other_type(module: &Module, ty: Type, span: Span, needs: &mut Needs) {
     let innermost = module.types.innermost(ty);
     needs.add_if(module.types.lengths(ty).nth(1).is_some(), ARRAY_OF_ARRAYS, span);
     needs.add_if(innermost == Type::ATOMIC_COUNTER, Need::since(420, "an atomic counter"), span);
@@ -219,17 +256,26 @@ fn builtin_variable(builtin: BuiltinVariable) -> Option<Need> {
     })
 }
 
-#[inline]
+/// Whether [`expression`] could find anything beyond `version`. In most shaders the notes rule that out.
+fn may_need_more(module: &Module, version: u32) -> bool {
+    let notes = &module.notes;
+    let may_mix_or_index =
+        module.version >= Version::Es310 || notes.used_extensions.contains(Extension::EXT_shader_integer_mix);
+    // Nearly every shader mixes floats, which any version can.
+    let is_new = |builtin| builtin != Builtin::Mix && function(builtin).is_some_and(|need| !need.is_core_in(version));
+    may_mix_or_index || !MATRIX_FROM_MATRIX.is_core_in(version) || notes.builtins.iter().any(is_new)
+}
+
+#[inline(always)]
 fn expression(module: &Module, expr: &Expr) -> Option<Need> {
     let is_matrix = |ty: Type| ty.as_numeric().is_some_and(|shape| shape.is_matrix());
     match expr.kind {
-        ExprKind::Builtin { overload, .. } => function(overload.get()),
+        ExprKind::Builtin { overload, .. } => function(overload.get().builtin).filter(|_| is_late(overload.get())),
         ExprKind::Construct(arguments) if is_matrix(expr.ty) => {
-            let has_matrix = module[arguments].iter().any(|&argument| is_matrix(module[argument].ty));
-            has_matrix.then_some(Need::since(120, "a matrix made from a matrix"))
+            module[arguments].iter().any(|&argument| is_matrix(module[argument].ty)).then_some(MATRIX_FROM_MATRIX)
         }
-        ExprKind::Length(base) if !module[base].ty.is_array() => Some(Need::since(420, "the length of a vector")),
-        ExprKind::Index { base, index } if module.version > Version::Es100 && module[index].value.is_none() => {
+        // ESSL 3.00 has no such index, and `select_samplers` sees to those of ESSL 1.00.
+        ExprKind::Index { base, index } if module.version >= Version::Es310 && module[index].value.is_none() => {
             let is_uniform =
                 |root: VariableId| module[root].storage() == Storage::Uniform || module[root].storage().is_parameter();
             let is_handle = module.types.is_block(expr.ty) || module.types.innermost(expr.ty).as_texture().is_some();
@@ -240,9 +286,9 @@ fn expression(module: &Module, expr: &Expr) -> Option<Need> {
     }
 }
 
-fn function(overload: &Overload) -> Option<Need> {
+/// What the overloads need that [`is_late`] picks.
+fn function(builtin: Builtin) -> Option<Need> {
     use Builtin::*;
-    let (builtin, is_float) = (overload.builtin, overload.result.scalar() == Some(Scalar::Float));
     let since = |version| Need::since(version, builtin.spelling());
     Some(match builtin {
         Texture2DLodEXT | Texture2DProjLodEXT | TextureCubeLodEXT | Texture2DGradEXT | Texture2DProjGradEXT
@@ -255,12 +301,22 @@ fn function(overload: &Overload) -> Option<Need> {
         | BitfieldInsert | BitfieldReverse | BitCount | FindLSB | FindMSB | UaddCarry | UsubBorrow | UmulExtended
         | ImulExtended | TextureGather | TextureGatherOffset | TextureGatherOffsets | TextureQueryLOD => since(400),
         MemoryBarrier => since(420),
-        MemoryBarrierAtomicCounter | MemoryBarrierBuffer | MemoryBarrierImage | ImageSize => since(430),
-        TextureOffset if is_layered_shadow(overload) && !overload.roles().contains(&Role::Bias) => since(430),
-        ImageAtomicExchange if is_float => since(450),
-        Mix if !is_float => Need::since(450, "`mix` on integers").or("GL_EXT_shader_integer_mix", 150),
+        MemoryBarrierAtomicCounter | MemoryBarrierBuffer | MemoryBarrierImage | ImageSize | TextureOffset => since(430),
+        ImageAtomicExchange => since(450),
+        Mix => Need::since(450, "`mix` on integers").or("GL_EXT_shader_integer_mix", 150),
         _ => return None,
     })
+}
+
+/// Some functions are old, and only a few of their overloads came late.
+fn is_late(overload: &Overload) -> bool {
+    let is_float = overload.result.scalar() == Some(Scalar::Float);
+    match overload.builtin {
+        Builtin::TextureOffset => is_layered_shadow(overload) && !overload.roles().contains(&Role::Bias),
+        Builtin::ImageAtomicExchange => is_float,
+        Builtin::Mix => !is_float,
+        _ => true,
+    }
 }
 
 fn is_layered_shadow(overload: &Overload) -> bool {

@@ -116,6 +116,14 @@ fn an_extension_brings_what_webgl_has_to_an_older_version() {
 }
 
 #[test]
+fn only_mix_on_integers_needs_an_extension() {
+    let mixing = |ty| fragment(300, &format!("uniform {ty} x; uniform bool b; void main() {{ mix(x, x, b); }}"));
+    let [floats, integers] = ["float", "int"].map(|ty| mixing(ty).enabling("EXT_shader_integer_mix").to("glsl330"));
+    floats.lacks(&["#extension"]);
+    integers.has(&["#extension GL_EXT_shader_integer_mix : require"]);
+}
+
+#[test]
 fn what_no_version_has_is_refused() {
     for (extension, body, what) in [
         ("OES_EGL_image_external_essl3", "uniform samplerExternalOES video; void main() {}", "external samplers"),

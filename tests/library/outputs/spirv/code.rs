@@ -170,6 +170,15 @@ fn frag_color_is_broadcast() {
 }
 
 #[test]
+fn frag_color_is_not_broadcast_beside_a_second_source_or_if_it_is_unused() {
+    let case = |body| fragment(100, body).limited(Resource::MaxDrawBuffers, 3).enabling("EXT_draw_buffers");
+    let dual = case("void main() { gl_SecondaryFragColorEXT = gl_FragColor = vec4(1.0); }");
+    dual.enabling("EXT_blend_func_extended").has(&["%gl_FragColor Location 0", "Index 1"]).lacks(&["Location 1"]);
+    let unused = case("invariant gl_FragColor; void main() { gl_FragData[1] = vec4(1.0); }");
+    unused.has(&["%gl_FragData Location 0"]).lacks(&["gl_FragColor", "Location 1"]);
+}
+
+#[test]
 fn an_output_of_essl_100_that_is_only_called_invariant_takes_no_location() {
     let case =
         fragment(100, "invariant gl_FragColor; invariant gl_FragData; void main() { gl_FragData[0] = vec4(1); }");
