@@ -3,10 +3,11 @@
 //! An extension stands in for a version only for what WebGL can express, since browsers must run on old drivers.
 
 use crate::ir::{
-    Contents, Expr, ExprKind, Module, QualifierFlags, Qualifiers, Storage, StructKind, Usage, Variable, VariableId,
+    Contents, Expr, ExprId, ExprKind, Module, QualifierFlags, Qualifiers, Storage, StructKind, Usage, Variable,
+    VariableId,
 };
 use crate::lang::{
-    Builtin, BuiltinVariable, Dim, Extension, Feature, Name, Overload, Role, Sampling, Scalar, Stage, Texel,
+    Builtin, BuiltinVariable, Dim, Extension, Feature, Name, Numeric, Overload, Role, Sampling, Scalar, Stage, Texel,
     TextureClass, Type, Version,
 };
 use crate::lower::reach::written_exprs;
@@ -263,17 +264,25 @@ fn may_need_more(module: &Module, version: u32) -> bool {
         module.version >= Version::Es310 || notes.used_extensions.contains(Extension::EXT_shader_integer_mix);
     // Nearly every shader mixes floats, which any version can.
     let is_new = |builtin| builtin != Builtin::Mix && function(builtin).is_some_and(|need| !need.is_core_in(version));
-    may_mix_or_index || !MATRIX_FROM_MATRIX.is_core_in(version) || notes.builtins.iter().any(is_new)
+    may_mix_or_index
+        || notes.builtins.iter().any(is_new)
+        || !MATRIX_FROM_MATRIX.is_core_in(version)
+            && module.exprs.all().iter().any(|expr| is_matrix_from_matrix(module, expr))
+}
+
+/// The type is tested first, since few expressions are matrices.
+#[inline(always)]
+fn is_matrix_from_matrix(module: &Module, expr: &Expr) -> bool {
+    let is_matrix = |expr: &Expr| expr.ty.as_numeric().is_some_and(Numeric::is_matrix);
+    let has_matrix = |arguments: &[ExprId]| arguments.iter().any(|&argument| is_matrix(&module[argument]));
+    is_matrix(expr) && matches!(expr.kind, ExprKind::Construct(arguments) if has_matrix(&module[arguments]))
 }
 
 #[inline(always)]
 fn expression(module: &Module, expr: &Expr) -> Option<Need> {
-    let is_matrix = |ty: Type| ty.as_numeric().is_some_and(|shape| shape.is_matrix());
     match expr.kind {
         ExprKind::Builtin { overload, .. } => function(overload.get().builtin).filter(|_| is_late(overload.get())),
-        ExprKind::Construct(arguments) if is_matrix(expr.ty) => {
-            module[arguments].iter().any(|&argument| is_matrix(module[argument].ty)).then_some(MATRIX_FROM_MATRIX)
-        }
+        ExprKind::Construct(_) => is_matrix_from_matrix(module, expr).then_some(MATRIX_FROM_MATRIX),
         // ESSL 3.00 has no such index, and `select_samplers` sees to those of ESSL 1.00.
         ExprKind::Index { base, index } if module.version >= Version::Es310 && module[index].value.is_none() => {
             let is_uniform =
