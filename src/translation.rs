@@ -36,6 +36,11 @@ impl Translation {
         Translation { stage, output, warnings }
     }
 
+    /// Puts earlier warnings before its own.
+    pub(crate) fn after(self, earlier: &[Diagnostic]) -> Translation {
+        Translation { warnings: [earlier, &self.warnings].concat(), ..self }
+    }
+
     /// The stage of its shader.
     pub fn stage(&self) -> Stage {
         self.stage
@@ -74,6 +79,7 @@ impl Translation {
     }
 
     /// What the translation has to say beyond the shader's own diagnostics, such as a name that it could not keep.
+    /// From [`Compiler::compile`](crate::Compiler::compile), the shader's own warnings come first.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
@@ -89,6 +95,11 @@ pub struct TranslateError {
 impl TranslateError {
     pub(crate) fn new(stage: Option<Stage>, diagnostics: Vec<Diagnostic>) -> TranslateError {
         TranslateError { stage, diagnostics }
+    }
+
+    /// Puts earlier warnings before its own diagnostics.
+    pub(crate) fn after(self, earlier: &[Diagnostic]) -> TranslateError {
+        TranslateError { diagnostics: [earlier, &self.diagnostics].concat(), ..self }
     }
 
     /// The stage of the shader that is to blame, or `None` if the program did not link.

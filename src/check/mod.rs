@@ -16,7 +16,7 @@ mod stmt;
 mod whole;
 
 pub use builtins::PER_VERTEX;
-pub use precision::{default_key, predeclared_precisions};
+pub use precision::predeclared_precisions;
 
 use crate::arena::{Id, Reuse};
 use crate::config::Config;

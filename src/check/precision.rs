@@ -3,9 +3,7 @@
 use super::Checker;
 use crate::arena::Id;
 use crate::diagnostic::Code;
-use crate::lang::{
-    Dim, Precision, QualifierWord, Resource, Scalar, Stage, Texel, Texture, TextureClass, Type, Version,
-};
+use crate::lang::{Dim, Precision, QualifierWord, Resource, Stage, Texel, Texture, TextureClass, Type, Version};
 use crate::source::{Span, TextRange};
 use crate::syntax::tree::TypeSpecifier;
 
@@ -26,16 +24,6 @@ impl Defaults {
         while let Some((_, ty, precision)) = self.replaced.pop_if(|(scope, ..)| *scope > depth) {
             self.current[ty.code()] = precision;
         }
-    }
-}
-
-/// The type whose default `ty` takes: `uint` follows `int`, and vectors and matrices their components.
-#[inline]
-pub fn default_key(ty: Type) -> Type {
-    match ty.scalar() {
-        Some(Scalar::Float) => Type::FLOAT,
-        Some(_) => Type::INT,
-        None => ty,
     }
 }
 
@@ -69,11 +57,11 @@ impl Checker<'_> {
             return self.excuse_names_in(span.first_token());
         };
         self.check_precision_exists(precision, ty, word_span);
-        if ty.takes_precision() && default_key(ty) == ty {
+        if ty.takes_precision() && ty.precision_key() == ty {
             let Defaults { current, replaced } = &mut self.buffers.precisions;
             replaced.push((self.buffers.scopes.depth(), ty, current[ty.code()].replace(precision)));
         } else if !ty.is_error() {
-            let key = Some(default_key(ty)).filter(|_| ty.takes_precision());
+            let key = Some(ty.precision_key()).filter(|_| ty.takes_precision());
             let help = key.map(|key| format!("it takes the default of {}", self.describe(key)));
             let message = format!("{} cannot have a default precision", self.describe(ty));
             self.report(Code::InvalidPrecision, self.tree[specifier].span, message).help_if(help);
@@ -95,7 +83,7 @@ impl Checker<'_> {
             self.check_precision_exists(precision, ty, span);
             return written;
         }
-        let key = default_key(ty);
+        let key = ty.precision_key();
         self.buffers.precisions.current[key.code()].or_else(|| self.report_missing_precision(key, span))
     }
 

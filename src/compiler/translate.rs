@@ -1,13 +1,16 @@
 //! Runs the back half: names, passes and a writer.
 
 use super::Compiler;
+use crate::arena::Reuse;
 use crate::diagnostic::{Code, Diagnostics, Place};
 use crate::emit::glsl;
 use crate::ir::{QualifierFlags, Qualifiers, StructKind, VariableId};
+use crate::lang::Stage;
 use crate::link::{Connection, Program};
 use crate::lower::{self, Dialect, Lowered, Neighbours};
 use crate::naming::{Mapped, Naming};
 use crate::shader::Shader;
+use crate::source::Source;
 use crate::translation::{Output, TranslateError, Translation};
 use hashbrown::HashSet;
 
@@ -23,7 +26,55 @@ pub(super) struct BackBuffers {
     pub spirv: super::vulkan::SpirvBuffers,
 }
 
+/// One shader on its way through the back half, once its module is in [`BackBuffers::lowered`].
+struct Job<'a> {
+    source: &'a Source,
+    naming: &'a Naming,
+    neighbours: &'a Neighbours,
+    is_large: bool,
+    diagnostics: Diagnostics,
+}
+
 impl Compiler {
+    /// Checks and translates a shader in one step. It is faster than [`check`](Self::check) and
+    /// [`translate`](Self::translate), since no [`Shader`] is kept for links or reflection.
+    ///
+    /// ```
+    /// use chamfer::{Compiler, Spec, Stage};
+    ///
+    /// let mut compiler = Compiler::new(Spec::WebGl);
+    /// let translation = compiler.compile(Stage::Vertex, "void main() { gl_PointSize = 1.0 + 1.0; }")?;
+    /// assert!(translation.text().unwrap().contains("gl_PointSize = 2.0;"));
+    ///
+    /// let error = compiler.compile(Stage::Vertex, "void main() { size = 1.0; }").unwrap_err();
+    /// assert_eq!(error.to_string(), "ERROR: 0:1: 'size' : undeclared identifier `size`\n");
+    /// # Ok::<(), chamfer::TranslateError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the shader is not valid, or the target cannot hold it. The shader's own warnings are in either result.
+    pub fn compile(&mut self, stage: Stage, source: &str) -> Result<Translation, TranslateError> {
+        let mut shader = self.check(stage, source);
+        let result = refuse_invalid(&shader).and_then(|()| {
+            let translated = self.translate_in_place(&mut shader);
+            let own = shader.diagnostics();
+            translated.map(|translation| translation.after(own)).map_err(|error| error.after(own))
+        });
+        self.recycle(shader);
+        result
+    }
+
+    /// The passes get the shader's own module, and not a copy. It is left with one that is good only as storage.
+    fn translate_in_place(&mut self, shader: &mut Shader) -> Result<Translation, TranslateError> {
+        let naming = Naming::new(&self.config, [shader.module()]);
+        self.prepare(&[shader], &[])?;
+        let (is_large, diagnostics) = (self.is_large(shader), self.name_warnings(shader, &naming));
+        std::mem::swap(&mut self.back.lowered.module, &mut shader.storage.module);
+        let neighbours = &Neighbours::default();
+        self.lower_and_write(Job { source: shader.source(), naming: &naming, neighbours, is_large, diagnostics })
+    }
+
     /// Translates a shader to the target of the [`Config`](crate::Config).
     ///
     /// ```
@@ -40,9 +91,7 @@ impl Compiler {
     ///
     /// If the shader is not valid, or the target cannot hold it.
     pub fn translate(&mut self, shader: &Shader) -> Result<Translation, TranslateError> {
-        if !shader.is_valid() {
-            return Err(TranslateError::new(Some(shader.stage()), shader.diagnostics().to_vec()));
-        }
+        refuse_invalid(shader)?;
         let naming = Naming::new(&self.config, [shader.module()]);
         self.prepare(&[shader], &[])?;
         self.translate_stage(shader, &naming, &Neighbours::default())
@@ -88,33 +137,43 @@ impl Compiler {
         naming: &Naming,
         neighbours: &Neighbours,
     ) -> Result<Translation, TranslateError> {
+        let (is_large, diagnostics) = (self.is_large(shader), self.name_warnings(shader, naming));
+        self.back.lowered.module.copy_from(shader.module());
+        self.lower_and_write(Job { source: shader.source(), naming, neighbours, is_large, diagnostics })
+    }
+
+    fn name_warnings(&self, shader: &Shader, naming: &Naming) -> Diagnostics {
         let mut diagnostics = Diagnostics::new(self.config.limits.diagnostics);
-        let lowered = &mut self.back.lowered;
-        lower::lower(shader.module(), shader.source(), &self.config, neighbours, lowered, &mut diagnostics);
-        let output = match self.config.target {
-            _ if diagnostics.has_errors() => None,
-            #[cfg(feature = "spirv")]
-            crate::Target::Spirv(vulkan) => self.write_spirv(shader, vulkan, &mut diagnostics).map(Output::Spirv),
-            _ => self.write_text(shader, naming, &mut diagnostics),
-        };
-        let reusable = self.config.limits.reused_source_bytes as usize * OUTPUT_PER_SOURCE;
-        if self.is_large(shader) || output.as_ref().is_none_or(|output| output.bytes() > reusable) {
-            self.back.release();
-        }
-        let Some(output) = output else {
-            return Err(TranslateError::new(Some(shader.stage()), diagnostics.into_vec()));
-        };
         if naming.keeps_names() {
             warn_of_prefixes(shader, naming, &mut diagnostics);
         }
-        Ok(Translation::new(shader.stage(), output, diagnostics.into_vec()))
+        diagnostics
     }
 
-    fn write_text(&mut self, shader: &Shader, naming: &Naming, diagnostics: &mut Diagnostics) -> Option<Output> {
+    fn lower_and_write(&mut self, job: Job) -> Result<Translation, TranslateError> {
+        let Job { source, naming, neighbours, is_large, mut diagnostics } = job;
+        lower::lower(source, &self.config, neighbours, &mut self.back.lowered, &mut diagnostics);
+        let output = match self.config.target {
+            _ if diagnostics.has_errors() => None,
+            #[cfg(feature = "spirv")]
+            crate::Target::Spirv(vulkan) => self.write_spirv(source, vulkan, &mut diagnostics).map(Output::Spirv),
+            _ => self.write_text(source, naming, &mut diagnostics),
+        };
+        let reusable = self.config.limits.reused_source_bytes as usize * OUTPUT_PER_SOURCE;
+        if is_large || output.as_ref().is_none_or(|output| output.bytes() > reusable) {
+            self.back.release();
+        }
+        match output {
+            Some(output) => Ok(Translation::new(source.map.stage, output, diagnostics.into_vec())),
+            None => Err(TranslateError::new(Some(source.map.stage), diagnostics.into_vec())),
+        }
+    }
+
+    fn write_text(&mut self, source: &Source, naming: &Naming, diagnostics: &mut Diagnostics) -> Option<Output> {
         let limit = self.config.limits.output_bytes;
         let Some(code) = glsl::write(&self.back.lowered, naming, limit as usize, &mut self.back.text) else {
             let message = format!("the translation is longer than {limit} bytes (limit `output_bytes`)");
-            diagnostics.report(shader.source(), Code::LimitExceeded, Place::Nowhere, message);
+            diagnostics.report(source, Code::LimitExceeded, Place::Nowhere, message);
             return None;
         };
         let glsl_version = match self.back.lowered.header.dialect {
@@ -139,6 +198,14 @@ impl BackBuffers {
         (self.lowered, self.text) = Default::default();
         #[cfg(feature = "spirv")]
         self.spirv.release();
+    }
+}
+
+fn refuse_invalid(shader: &Shader) -> Result<(), TranslateError> {
+    if shader.is_valid() {
+        Ok(())
+    } else {
+        Err(TranslateError::new(Some(shader.stage()), shader.diagnostics().to_vec()))
     }
 }
 

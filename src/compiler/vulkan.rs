@@ -8,6 +8,7 @@ use crate::link::{Connection, Program};
 use crate::naming::Naming;
 use crate::reflect::Reflection;
 use crate::shader::Shader;
+use crate::source::Source;
 use crate::translation::TranslateError;
 use crate::vulkan::{self, Assigner, Pipeline, Refusal, VulkanLayout};
 
@@ -37,12 +38,12 @@ impl Compiler {
 
     pub(super) fn write_spirv(
         &mut self,
-        shader: &Shader,
+        source: &Source,
         vulkan: VulkanVersion,
         diagnostics: &mut Diagnostics,
     ) -> Option<Vec<u32>> {
         let SpirvBuffers { assigner, emitter } = &mut self.back.spirv;
-        let (module, source, assignment) = (&self.back.lowered.module, shader.source(), &assigner.assignment);
+        let (module, assignment) = (&self.back.lowered.module, &assigner.assignment);
         let mut words = Vec::new();
         let input = spirv::Input { module, source, assignment, config: &self.config, vulkan };
         spirv::emit(input, emitter, &mut words).map_err(|refusal| refusal.report(source, diagnostics)).ok()?;

@@ -49,6 +49,12 @@ impl Code {
         self.doc_comment().lines().flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()
     }
 
+    /// The first paragraph of its [`explanation`](Self::explanation), in one line.
+    pub fn summary(self) -> String {
+        let lines = self.doc_comment().lines().map(str::trim).take_while(|line| !line.is_empty());
+        lines.collect::<Vec<_>>().join(" ")
+    }
+
     pub(crate) fn severity(self) -> Severity {
         if self.id().starts_with('E') { Severity::Error } else { Severity::Warning }
     }

@@ -28,7 +28,9 @@ pub use declarations::{
 pub use expr::{Expr, ExprFlags, ExprId, ExprKind, Swizzle};
 pub use stage::StageLayout;
 pub use stmt::{Block, Case, FlowHint, Loop, LoopKind, Stmt, StmtId, StmtKind};
-pub use types::{Array, Contents, Field, Length, StructKind, Types};
+#[cfg(feature = "spirv")]
+pub use types::Array;
+pub use types::{Contents, Field, Length, StructKind, Types};
 pub use value::{Bits, Constants};
 pub use walk::Node;
 

@@ -123,15 +123,16 @@ impl Module {
     }
 
     /// The statements at the top of each function that the shader can reach.
-    pub fn reachable_stmts(&self) -> impl Iterator<Item = StmtId> {
+    pub fn reachable_stmts(&self) -> impl DoubleEndedIterator<Item = StmtId> {
         self.call_order.iter().filter_map(|&function| self[function].body).flat_map(List::ids)
     }
 
-    /// Whether a function that the shader can reach mentions the variable.
+    /// Whether a function that the shader can reach mentions the variable. The search starts at the end of `main`, where
+    /// outputs are written.
     pub fn reaches(&self, variable: VariableId) -> bool {
         let mentions = |expr: ExprId| matches!(self[expr].kind, ExprKind::Variable(it) if it == variable);
         self[variable].usage.contains(Usage::USED)
             && (self.call_order.len() == self.functions.all().len()
-                || self.reachable_stmts().any(|stmt| self.find_expr(Node::Stmt(stmt), mentions).is_some()))
+                || self.reachable_stmts().rev().any(|stmt| self.find_expr(Node::Stmt(stmt), mentions).is_some()))
     }
 }

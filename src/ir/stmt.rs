@@ -29,6 +29,7 @@ pub enum StmtKind {
         condition: ExprId,
         accept: Block,
         reject: Block,
+        #[cfg_attr(not(feature = "spirv"), expect(dead_code, reason = "only SPIR-V has hints"))]
         hint: Option<FlowHint>,
     },
     Loop(Loop),
@@ -36,6 +37,7 @@ pub enum StmtKind {
     Switch {
         selector: ExprId,
         cases: List<Case>,
+        #[cfg_attr(not(feature = "spirv"), expect(dead_code, reason = "only SPIR-V has hints"))]
         hint: Option<FlowHint>,
     },
     Break,
@@ -54,6 +56,7 @@ pub struct Loop {
     pub condition: Option<ExprId>,
     pub step: Option<ExprId>,
     pub body: Block,
+    #[cfg_attr(not(feature = "spirv"), expect(dead_code, reason = "only SPIR-V has hints"))]
     pub hint: Option<FlowHint>,
 }
 

@@ -140,6 +140,12 @@ impl BuiltinSet {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Builtin> {
-        Builtin::ALL.iter().copied().filter(move |&builtin| self.contains(builtin))
+        let mut words = self.0;
+        std::iter::from_fn(move || {
+            let (position, word) = words.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+            let bit = word.trailing_zeros() as usize;
+            *word &= !(1 << bit);
+            Some(Builtin::ALL[position * 64 + bit])
+        })
     }
 }

@@ -298,6 +298,16 @@ impl Type {
         self.as_numeric().map_or(self, |numeric| Type::from_numeric(Numeric { scalar, ..numeric }))
     }
 
+    /// The type whose default precision it takes: `uint` follows `int`, and vectors and matrices their components.
+    #[inline]
+    pub(crate) fn precision_key(self) -> Type {
+        match self.scalar() {
+            Some(Scalar::Float) => Type::FLOAT,
+            Some(_) => Type::INT,
+            None => self,
+        }
+    }
+
     /// Whether a value of this type, which is no array, has a precision.
     #[inline]
     pub(crate) fn takes_precision(self) -> bool {

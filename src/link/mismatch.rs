@@ -4,7 +4,7 @@ use super::Linker;
 use super::compare::{Aspect, Difference, field_count, written_location};
 use crate::diagnostic::{Code, Place, Report};
 use crate::ir::Usage;
-use crate::lang::{Scalar, Type};
+use crate::lang::Type;
 use crate::reflect::Variable;
 use crate::source::{Token, TokenKind};
 
@@ -128,9 +128,5 @@ fn default_precision(variable: Variable, ty: Type) -> Option<Token> {
 
 /// The type whose default precision `ty` takes.
 fn default_keyword(ty: Type) -> &'static str {
-    match ty.scalar() {
-        Some(Scalar::Float) => "float",
-        Some(_) => "int",
-        None => ty.keyword().unwrap_or_default(),
-    }
+    ty.precision_key().keyword().unwrap_or_default()
 }

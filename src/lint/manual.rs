@@ -3,7 +3,7 @@
 use super::definition::Runs;
 use super::rules::RULES;
 use super::settings::Level;
-use crate::diagnostic::{Code, Rule};
+use crate::diagnostic::Rule;
 
 impl Rule {
     /// Every rule, in the order of the manual.
@@ -23,16 +23,5 @@ impl Rule {
     pub fn default_level(self) -> Level {
         let is_on = RULES.iter().any(|definition| definition.runs == Runs::Always && definition.rule() == self);
         if is_on { Level::Warn } else { Level::Allow }
-    }
-
-    /// What it finds, in one line of Markdown.
-    pub fn summary(self) -> String {
-        let lines = self.0.doc_comment.lines().map(str::trim).take_while(|line| !line.is_empty());
-        lines.collect::<Vec<_>>().join(" ")
-    }
-
-    /// Its manual page in Markdown, with a bad and a good example.
-    pub fn explanation(self) -> String {
-        Code::Lint(self).explanation()
     }
 }

@@ -1,7 +1,7 @@
 //! IR to IR: makes a checked module safe, and fit for its target. A pass is a file, and `passes!` is the one table
 //! that says which run for which target, in which order, and why.
 //!
-//! Passes work on a copy of the module, in place (see `ir/rewrite.rs`). On the default path none walks the tree: each
+//! Passes work on a module of their own, in place (see `ir/rewrite.rs`). On the default path none walks the tree: each
 //! reads the module's notes or scans one arena, and so costs next to nothing when it has no work.
 //!
 //! Depends on `ir`, `config`, `diagnostic`, `source` and `lang`.
@@ -66,10 +66,8 @@ pub use header::{Dialect, Directive, Header};
 #[cfg(feature = "spirv")]
 pub use text::fragment_outputs::broadcast_count;
 
-use crate::arena::Reuse;
 use crate::config::Config;
 use crate::diagnostic::Diagnostics;
-use crate::ir::Module;
 use crate::source::Source;
 use context::Lowering;
 use std::ops::ControlFlow;
@@ -160,16 +158,14 @@ passes! {
     text::invariance::settle_invariance: |config| config.target.is_text(),
 }
 
-/// Fills `lowered` from a sound module. If the target cannot hold the shader, `diagnostics` has an error afterwards.
+/// Rewrites the sound module in `lowered`. If the target cannot hold the shader, `diagnostics` has an error afterwards.
 pub fn lower(
-    module: &Module,
     source: &Source,
     config: &Config,
     neighbours: &Neighbours,
     lowered: &mut Lowered,
     diagnostics: &mut Diagnostics,
 ) {
-    lowered.module.copy_from(module);
     let mut lowering = Lowering::new(lowered, source, config, neighbours, diagnostics);
     lowering.verify("the checker");
     _ = run_passes(&mut lowering);

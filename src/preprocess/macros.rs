@@ -4,6 +4,9 @@ use crate::arena::{Arena, Id, List, index_by_id, reusable};
 use crate::lang::Name;
 use crate::source::Token;
 
+/// The table by name grows by this many at once, since each macro tends to have the newest name.
+const GROWTH: usize = 256;
+
 #[derive(Clone, Copy)]
 pub struct Macro {
     pub kind: MacroKind,
@@ -49,7 +52,7 @@ impl Macros {
 
     pub fn define(&mut self, name: Name, kind: MacroKind) {
         if self.by_name.len() <= name.index() {
-            self.by_name.resize(name.index() + 1, None);
+            self.by_name.resize((name.index() + 1).next_multiple_of(GROWTH), None);
         }
         self.by_name[name.index()] = Some(self.macros.add(Macro { kind, is_expanding: false }));
     }

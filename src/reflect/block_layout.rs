@@ -5,6 +5,7 @@
 use crate::arena::Id;
 use crate::ir::{Field, Qualifiers, Types};
 use crate::lang::{MatrixOrder, Numeric, Packing, Type, TypeKind};
+use std::sync::OnceLock;
 
 const SCALAR_BYTES: u32 = 4;
 const VEC4_BYTES: u32 = 16;
@@ -17,12 +18,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    const ALL: [Rules; 4] = [
-        Rules { std430: false, row_major: false },
-        Rules { std430: false, row_major: true },
-        Rules { std430: true, row_major: false },
-        Rules { std430: true, row_major: true },
-    ];
+    const COUNT: usize = 4;
 
     /// The rules of a block with these qualifiers. `shared` and `packed` are laid out as `std140`.
     pub fn of_block(qualifiers: &Qualifiers) -> Rules {
@@ -89,26 +85,24 @@ pub struct PlacedField {
     pub rules: Rules,
 }
 
-/// The layouts of a module's types. Each structure is measured once, so no question walks a type's tree.
+/// The layouts of a module's types. A structure is measured once, when first asked for, so no question walks a type's
+/// whole tree.
 pub struct BlockLayouts<'a> {
     types: &'a Types,
-    structs: Vec<[Extent; Rules::ALL.len()]>,
+    structs: Vec<[OnceLock<Extent>; Rules::COUNT]>,
 }
 
 impl<'a> BlockLayouts<'a> {
     pub fn new(types: &'a Types) -> BlockLayouts<'a> {
-        let mut layouts = BlockLayouts { types, structs: Vec::new() };
-        for (_, definition) in types.structs() {
-            let extents = Rules::ALL.map(|rules| {
-                let mut whole = Extent::EMPTY;
-                for field in &types.fields[definition.fields] {
-                    whole.append(layouts.extent(field.ty, rules.of_member(&field.qualifiers)));
-                }
-                rules.padded(whole)
-            });
-            layouts.structs.push(extents);
+        BlockLayouts { types, structs: types.structs().map(|_| Default::default()).collect() }
+    }
+
+    fn measure_struct(&self, ty: Type, rules: Rules) -> Extent {
+        let mut whole = Extent::EMPTY;
+        for field in &self.types.fields[self.types.fields_of(ty)] {
+            whole.append(self.extent(field.ty, rules.of_member(&field.qualifiers)));
         }
-        layouts
+        rules.padded(whole)
     }
 
     /// An array without a fixed length counts as one element, and a handle as one scalar.
@@ -120,7 +114,9 @@ impl<'a> BlockLayouts<'a> {
                 rules.padded(Extent::of_vector(components)).repeated(count.into())
             }
             TypeKind::Numeric(vector) => Extent::of_vector(vector.rows),
-            TypeKind::Struct(id) => self.structs[id.0 as usize][rules.position()],
+            TypeKind::Struct(id) => {
+                *self.structs[id.0 as usize][rules.position()].get_or_init(|| self.measure_struct(ty, rules))
+            }
             TypeKind::Array(id) => {
                 let array = &self.types[id];
                 rules.padded(self.extent(array.element, rules)).repeated(array.length.fixed().unwrap_or(1))

@@ -4,7 +4,7 @@
 use super::builder::{Builder, Mark};
 use super::tree::{Expr, ExprKind};
 use crate::arena::Id;
-use crate::lang::BinaryOp;
+use crate::lang::{BinaryOp, Name};
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -66,14 +66,16 @@ impl Builder {
         {
             let (token, span) = (left.span.end, left.span.to(right.span));
             let (first, last) = (left.expr, right.expr);
-            // Each arm writes its node in place. One that is put together first stalls when it is copied.
-            let expr = match operator {
-                Operator::Binary(op) => self.expr(ExprKind::Binary { op, left: first, right: last, token }, span),
-                Operator::Assign(op) => self.expr(ExprKind::Assign { op, target: first, value: last, token }, span),
+            // The kind is written in place. One that is put together first stalls when it is copied.
+            let expr = self.expr(ExprKind::Name(Name::EMPTY), span);
+            let kind = &mut self.tree[expr].kind;
+            match operator {
+                Operator::Binary(op) => *kind = ExprKind::Binary { op, left: first, right: last, token },
+                Operator::Assign(op) => *kind = ExprKind::Assign { op, target: first, value: last, token },
                 Operator::Conditional(accept) => {
-                    self.expr(ExprKind::Conditional { condition: first, accept, reject: last }, span)
+                    *kind = ExprKind::Conditional { condition: first, accept, reject: last }
                 }
-            };
+            }
             right = Operand { expr, span };
         }
         right

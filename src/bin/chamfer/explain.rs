@@ -18,11 +18,6 @@ fn codes() -> impl Iterator<Item = Code> {
     Code::ALL.iter().copied().chain(Rule::all().map(Code::Lint))
 }
 
-/// The first paragraph of a code's page, in one line.
-pub fn summary(code: Code) -> String {
-    code.explanation().lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
 impl Explain {
     pub fn run(self) -> io::Result<ExitCode> {
         let text = match self.code.and_then(|id| codes().find(|code| code.id().eq_ignore_ascii_case(&id))) {
@@ -30,7 +25,7 @@ impl Explain {
                 format!("# {rule} (default: {})\n\n{}", rule.default_level(), code.explanation())
             }
             Some(code) => format!("# {}\n\n{}", code.id(), code.explanation()),
-            None => codes().map(|code| format!("{}  {}\n", code.id(), summary(code))).collect(),
+            None => codes().map(|code| format!("{}  {}\n", code.id(), code.summary())).collect(),
         };
         io::stdout().write_all(text.as_bytes()).map(|()| ExitCode::SUCCESS)
     }

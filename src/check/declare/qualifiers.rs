@@ -105,11 +105,18 @@ pub fn apply_word(word: QualifierWord, qualifiers: &mut Qualifiers) {
 impl Checker<'_> {
     #[inline]
     pub(super) fn written_qualifiers(&mut self, list: List<Qualifier>) -> Written {
-        let mut written = Written { list, ..Written::default() };
-        for qualifier in &self.tree[list] {
-            self.add_qualifier(qualifier, &mut written);
-        }
+        let mut written = Written::default();
+        self.read_qualifiers(list, &mut written);
         written
+    }
+
+    /// The same in place, for the commonest declarations: copying what was just written byte by byte stalls.
+    #[inline]
+    pub(super) fn read_qualifiers(&mut self, list: List<Qualifier>, written: &mut Written) {
+        written.list = list;
+        for qualifier in &self.tree[list] {
+            self.add_qualifier(qualifier, written);
+        }
     }
 
     #[inline(never)]

@@ -21,7 +21,8 @@ struct Shared {
 
 impl Checker<'_> {
     pub(in crate::check) fn variables(&mut self, variables: Variables) {
-        let written = self.written_qualifiers(variables.qualifiers);
+        let mut written = Written::default();
+        self.read_qualifiers(variables.qualifiers, &mut written);
         let element = self.specified_type(variables.ty);
         let type_span = self.tree[variables.ty].span;
         if element.is_array() {

@@ -122,7 +122,7 @@ impl Shape {
     /// The type whose default precision it takes, if it takes one.
     pub fn precision_key(self) -> Option<Type> {
         match self.element {
-            Element::Keyword(ty) if ty.takes_precision() => Some(crate::check::default_key(ty)),
+            Element::Keyword(ty) if ty.takes_precision() => Some(ty.precision_key()),
             _ => None,
         }
     }

@@ -4,11 +4,12 @@
 
 use super::Writer;
 use super::text::Piece;
-use crate::arena::{Id, List, Reuse, reusable};
+use crate::arena::{Id, Reuse, reusable};
 use crate::ir::{Field, FunctionId, Module, StructKind, Usage, VariableId};
 use crate::lang::{Builtin, Name, StructId, Type};
 use crate::naming::{Mapped, Naming};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use fnv::FnvHasher;
+use std::hash::Hasher;
 
 /// A numbered name keeps this much of the name in the source.
 const LONGEST_HINT: usize = 32;
@@ -80,23 +81,31 @@ impl Writer<'_> {
         self.declared.functions[id.index()] = self.text.since(start);
     }
 
-    /// All that stages must agree on in a nameless structure, whose fields' types have been declared.
+    /// All that stages must agree on in a nameless structure, whose fields' types have been declared. It is the same on
+    /// every platform.
     pub(super) fn digest(&self, id: StructId) -> u64 {
-        let (module, mut hasher) = (self.module, DefaultHasher::new());
+        let (module, mut hasher) = (self.module, FnvHasher::default());
         for field in &module[module.types[id].fields] {
             let element = module.types.innermost(field.ty);
             let structure = element.as_struct().map(|id| self.text.bytes(self.declared.structs[id.0 as usize]));
-            (module.name(field.name), element.keyword(), structure).hash(&mut hasher);
-            module.types.lengths(field.ty).for_each(|length| length.fixed().hash(&mut hasher));
+            let type_name = structure.unwrap_or(element.keyword().unwrap_or_default().as_bytes());
+            for piece in [b";", type_name, b" ", module.name(field.name).as_bytes()] {
+                hasher.write(piece);
+            }
+            for length in module.types.lengths(field.ty) {
+                hasher.write(b"[");
+                hasher.write(&length.fixed().unwrap_or(0).to_le_bytes());
+            }
         }
         hasher.finish()
     }
 
-    /// Lets a nameless structure be an earlier one with the same digest, unless their precisions differ.
+    /// Lets a nameless structure be an earlier one with the same digest, unless their precisions differ, or a shader
+    /// was made for the digests to collide.
     pub(super) fn share_names(&mut self, id: StructId, twin: StructId) -> bool {
         let [own, earlier] = [id, twin].map(|id| self.module.types[id].fields);
-        let precisions = |fields: List<Field>| self.module[fields].iter().map(|field| field.qualifiers.precision);
-        let is_alike = precisions(own).eq(precisions(earlier));
+        let traits = |field: &Field| (field.name, field.ty, field.qualifiers.precision);
+        let is_alike = self.module[own].iter().map(traits).eq(self.module[earlier].iter().map(traits));
         if is_alike {
             let Declared { structs, fields, .. } = self.declared;
             structs[id.0 as usize] = structs[twin.0 as usize];

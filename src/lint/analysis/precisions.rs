@@ -1,7 +1,7 @@
 //! What `mediump` holds, and the `precision` statements, which the IR does not keep.
 
 use crate::ir::{ExprId, Module};
-use crate::lang::{Precision, Scalar, Type};
+use crate::lang::{Precision, Type};
 use crate::source::{Source, Span};
 use hashbrown::HashMap;
 use std::cell::OnceCell;
@@ -40,12 +40,7 @@ impl<'a> PrecisionStatements<'a> {
 
     /// The statement that gives `ty` its default at `place`.
     pub fn before(&self, place: Span, ty: Type) -> Option<PrecisionStatement> {
-        let key = match ty.scalar() {
-            Some(Scalar::Float) => Type::FLOAT,
-            Some(_) => Type::INT,
-            None => ty,
-        };
-        let statements = self.by_type.get_or_init(|| self.find()).get(key.keyword()?)?;
+        let statements = self.by_type.get_or_init(|| self.find()).get(ty.precision_key().keyword()?)?;
         statements[..statements.partition_point(|it| it.span.start < place.start)].last().copied()
     }
 

@@ -2,8 +2,8 @@
 
 use super::{ids, lint};
 use crate::support;
-use chamfer::Stage;
 use chamfer::lint::{Level, Rule, Settings};
+use chamfer::{Code, Stage};
 use std::fmt::Write;
 
 const MANUAL: &str = "docs/rules.md";
@@ -11,7 +11,7 @@ const GENERATED_FROM_HERE: &str = "<!-- The rest is generated from src/lint/rule
 
 /// The whole shaders of the blocks that are marked `kind`.
 pub fn examples(rule: Rule, kind: &str) -> Vec<(Stage, String)> {
-    let page = rule.explanation();
+    let page = Code::Lint(rule).explanation();
     let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     let shaders = blocks.filter(|(words, _)| words.contains(kind)).map(|(words, body)| {
         let stage = words.split(' ').find_map(Stage::from_spelling).unwrap_or(Stage::Fragment);
@@ -53,11 +53,14 @@ fn the_manual_is_current() {
     let mut manual = support::read(MANUAL).split(GENERATED_FROM_HERE).next().unwrap().to_owned() + GENERATED_FROM_HERE;
     manual += "\n| rule | default | finds |\n| --- | --- | --- |\n";
     for rule in Rule::all() {
-        writeln!(manual, "| [`{rule}`](#{rule}) | {} | {} |", rule.default_level(), rule.summary()).unwrap();
+        writeln!(manual, "| [`{rule}`](#{rule}) | {} | {} |", rule.default_level(), Code::Lint(rule).summary())
+            .unwrap();
     }
     for rule in Rule::all() {
-        let page =
-            rule.explanation().replace("```glsl bad", "Bad:\n\n```glsl").replace("```glsl good", "Good:\n\n```glsl");
+        let page = Code::Lint(rule)
+            .explanation()
+            .replace("```glsl bad", "Bad:\n\n```glsl")
+            .replace("```glsl good", "Good:\n\n```glsl");
         write!(manual, "\n### {rule}\n\n{page}").unwrap();
     }
     support::assert_current(MANUAL, &manual);

@@ -55,6 +55,9 @@ impl Server {
         if let Err(error) = self.settings.apply(&request, self.compiler.config_mut()) {
             return reply::write_error(output, request.id, &error);
         }
+        if request.wants_code() && !request.link && !request.reflect {
+            return reply::write_compiled(output, &request, &mut self.compiler);
+        }
         self.shaders.extend(request.shaders.iter().map(|shader| self.compiler.check(shader.stage, &shader.source)));
         reply::write(output, &request, &self.shaders, &mut self.compiler)?;
         self.shaders.drain(..).for_each(|shader| self.compiler.recycle(shader));

@@ -2,7 +2,7 @@
 
 use super::request::Request;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use chamfer::{Compiler, Shader, Stage, TranslateError, Translation};
+use chamfer::{Compiler, Diagnostic, Shader, Stage, TranslateError, Translation};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::io::{self, Write};
@@ -11,6 +11,16 @@ use std::io::{self, Write};
 struct Refusal<'a> {
     id: Option<&'a RawValue>,
     error: &'a str,
+}
+
+/// The reply to a request for code alone, whose shaders need not be kept.
+pub fn write_compiled(output: &mut impl Write, request: &Request, compiler: &mut Compiler) -> io::Result<()> {
+    open_shaders(output, request)?;
+    for (position, shader) in request.shaders.iter().enumerate() {
+        open_shader(output, position, &[], Some(compiler.compile(shader.stage, &shader.source)))?;
+        output.write_all(b"}")?;
+    }
+    output.write_all(b"]}")
 }
 
 pub fn write(
@@ -24,18 +34,13 @@ pub fn write(
     let mut linked =
         program.as_ref().filter(|it| it.is_valid() && request.wants_code()).map(|it| compiler.translate_program(it));
     let wants_layout = request.reflect && !compiler.config().target.is_text();
-    output.write_all(b"{")?;
-    if let Some(id) = request.id {
-        write!(output, "\"id\":{},", id.get())?;
-    }
-    output.write_all(b"\"shaders\":[")?;
+    open_shaders(output, request)?;
     for (position, shader) in shaders.iter().enumerate() {
         let translation = match &mut linked {
             Some(translations) => take_stage(translations, shader.stage()),
             None => (request.wants_code() && !request.link && shader.is_valid()).then(|| compiler.translate(shader)),
         };
-        output.write_all(if position == 0 { b"{" } else { b",{" })?;
-        write_shader(output, shader, translation)?;
+        open_shader(output, position, shader.diagnostics(), translation)?;
         match request.reflect.then(|| compiler.reflect(shader)) {
             Some(Ok(reflection)) => write_field(output, "reflection", &reflection)?,
             Some(Err(error)) => write_field(output, "reflection_error", &error.to_string())?,
@@ -67,9 +72,19 @@ fn take_stage(all: &mut Translated<Vec<Translation>>, stage: Stage) -> Option<Tr
     }
 }
 
-fn write_shader(
+fn open_shaders(output: &mut impl Write, request: &Request) -> io::Result<()> {
+    output.write_all(b"{")?;
+    if let Some(id) = request.id {
+        write!(output, "\"id\":{},", id.get())?;
+    }
+    output.write_all(b"\"shaders\":[")
+}
+
+/// Starts a shader's object, with its verdict, log and code.
+fn open_shader(
     output: &mut impl Write,
-    shader: &Shader,
+    position: usize,
+    diagnostics: &[Diagnostic],
     translation: Option<Translated<Translation>>,
 ) -> io::Result<()> {
     let more = match &translation {
@@ -77,9 +92,10 @@ fn write_shader(
         Some(Err(error)) => error.diagnostics(),
         None => &[],
     };
-    let is_ok = shader.is_valid() && !matches!(translation, Some(Err(_)));
+    output.write_all(if position == 0 { b"{" } else { b",{" })?;
+    let is_ok = !diagnostics.iter().any(Diagnostic::is_error) && !matches!(translation, Some(Err(_)));
     output.write_all(if is_ok { b"\"ok\":true" } else { b"\"ok\":false" })?;
-    let log: String = shader.diagnostics().iter().chain(more).map(|diagnostic| format!("{diagnostic}\n")).collect();
+    let log: String = diagnostics.iter().chain(more).map(|diagnostic| format!("{diagnostic}\n")).collect();
     write_field(output, "log", &log)?;
     let Some(Ok(translation)) = translation else { return Ok(()) };
     translation.text().map_or(Ok(()), |code| write_code(output, code))?;

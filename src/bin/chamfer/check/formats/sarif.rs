@@ -2,7 +2,6 @@
 
 use super::{full_text, problem_text};
 use crate::disk::Disk;
-use crate::explain::summary;
 use chamfer::Code;
 use chamfer::project::{Finding, Place, Problem, Report};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -17,7 +16,7 @@ pub fn log(report: &Report, disk: &Disk) -> Value {
     let codes: BTreeMap<&str, Code> = report.findings.iter().map(|it| (it.code.id(), it.code)).collect();
     let rules = codes.iter().map(|(id, &code)| {
         let page = code.explanation();
-        json!({ "id": id, "shortDescription": { "text": summary(code) }, "help": { "text": page, "markdown": page } })
+        json!({ "id": id, "shortDescription": { "text": code.summary() }, "help": { "text": page, "markdown": page } })
     });
     let driver = json!({ "name": "chamfer", "version": env!("CARGO_PKG_VERSION"), "rules": Value::from_iter(rules) });
     let invocation = json!({
