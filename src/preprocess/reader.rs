@@ -94,10 +94,11 @@ impl Preprocessor<'_> {
             match kind {
                 TokenKind::Comment => {}
                 TokenKind::OpenComment => self.report_open_comment(range),
+                TokenKind::Newline => return Token::spanning(kind, range),
                 _ => {
                     let (value, flags) = value_of(kind, text, range.clone(), &mut self.buffers.interner, self.names);
                     let token = Token { value, flags, ..Token::spanning(kind, range) };
-                    if usize::from(token.len) > self.longest_token && kind != TokenKind::Newline {
+                    if usize::from(token.len) > self.longest_token {
                         self.report_long_token(token);
                     }
                     return token;
@@ -184,6 +185,14 @@ const NO_VALUE: Value = (0, TokenFlags::empty());
 fn value_of(kind: TokenKind, text: &str, range: Range<usize>, interner: &mut Interner, names: &mut Names) -> Value {
     match kind {
         TokenKind::Name => (interner.intern(text, range, names).index() as u32, TokenFlags::empty()),
+        _ => value_of_other(kind, text, range),
+    }
+}
+
+/// Apart from names, so that those take a plain branch, and not a jump by the kind.
+#[inline(never)]
+fn value_of_other(kind: TokenKind, text: &str, range: Range<usize>) -> Value {
+    match kind {
         TokenKind::Int | TokenKind::Uint => integer_value(&text[range], kind == TokenKind::Uint),
         TokenKind::Float => float_value(&text[range]),
         TokenKind::MalformedNumber | TokenKind::Invalid | TokenKind::Hash | TokenKind::OpenComment => {

@@ -17,7 +17,9 @@ pub enum Operator {
 
 impl Operator {
     /// `=` and `?:` group from the right, and either may stand on the right of the other: they wait for the end.
-    #[inline]
+    ///
+    /// By itself this compiles to a table. Inlined, it becomes a jump that is hard to predict.
+    #[inline(never)]
     fn precedence(self) -> u8 {
         match self {
             Operator::Binary(op) => op.precedence(),
@@ -37,20 +39,22 @@ pub struct Operand {
 pub struct PendingOperator {
     left: Operand,
     operator: Operator,
+    precedence: u8,
 }
 
 /// A chain is known by where its operators start on the stack.
 impl Builder {
     #[inline]
     pub fn start_chain(&mut self, left: Operand, operator: Operator) -> Mark {
-        self.operators.push(None, PendingOperator { left, operator })
+        self.operators.push(None, PendingOperator { left, operator, precedence: operator.precedence() })
     }
 
     #[inline]
     pub fn extend_chain(&mut self, start: Mark, operand: Operand, operator: Operator) -> Mark {
-        let floor = operator.precedence().max(BinaryOp::ASSIGNMENT_PRECEDENCE + 1);
+        let precedence = operator.precedence();
+        let floor = precedence.max(BinaryOp::ASSIGNMENT_PRECEDENCE + 1);
         let left = self.apply_operators(start, operand, floor);
-        self.operators.push(Some(start), PendingOperator { left, operator })
+        self.operators.push(Some(start), PendingOperator { left, operator, precedence })
     }
 
     #[inline]
@@ -61,8 +65,7 @@ impl Builder {
     /// Applies the waiting operators of at least this precedence.
     fn apply_operators(&mut self, start: Mark, mut right: Operand, floor: u8) -> Operand {
         while self.operators.mark() > start
-            && let Some(PendingOperator { left, operator }) =
-                self.operators.0.pop_if(|it| it.operator.precedence() >= floor)
+            && let Some(PendingOperator { left, operator, .. }) = self.operators.0.pop_if(|it| it.precedence >= floor)
         {
             let (token, span) = (left.span.end, left.span.to(right.span));
             let (first, last) = (left.expr, right.expr);
