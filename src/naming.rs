@@ -8,6 +8,7 @@
 use crate::config::{Config, NameHash, PixelLocalStorage, Target};
 use crate::ir::{Module, StructKind};
 use crate::lang::{Builtin, BuiltinSet, Extensions, Keyword, Name, TargetWord, Type, Version};
+use crate::sort::sort_rare;
 use std::fmt::{self, Write};
 
 const PREFIX: &str = "_u";
@@ -136,11 +137,11 @@ fn collisions<'a>(hash: &NameHash, modules: impl IntoIterator<Item = &'a Module>
             .chain(module.types.fields.all().iter().map(|field| field.name));
         hashed.extend(declared.map(|name| module.name(name)).map(|spelling| (hash.of(spelling), spelling)));
     }
-    hashed.sort_unstable();
+    sort_rare(&mut hashed);
     hashed.dedup();
     let later = hashed.chunk_by(|one, next| one.0 == next.0).flat_map(|alike| alike.iter().zip(0..).skip(1));
     let mut collisions: Vec<_> = later.map(|(&(_, spelling), number)| (spelling.to_owned(), number)).collect();
-    collisions.sort_unstable();
+    sort_rare(&mut collisions);
     collisions
 }
 

@@ -4,6 +4,7 @@ use crate::check::Checker;
 use crate::diagnostic::Code;
 use crate::ir::FunctionId;
 use crate::lang::Resource;
+use crate::sort::sort_by_distinct_rank;
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -70,7 +71,8 @@ impl Checker<'_> {
     pub(super) fn order_calls(&mut self) {
         let (graph, main) = (&mut self.buffers.calls, self.module.main);
         graph.calls.iter_mut().for_each(|call| call.caller = call.caller.or(main));
-        graph.calls.sort_unstable_by_key(|call| (call.caller.map(FunctionId::index), call.span.start));
+        let rank = |call: &Call| (call.caller.map_or(0, |caller| caller.index() + 1), call.span.start as usize);
+        sort_by_distinct_rank(&mut graph.calls, rank);
         graph.nodes.resize(self.module.functions.all().len(), Node::default());
         for (position, call) in graph.calls.iter().enumerate().rev() {
             call.caller.inspect(|caller| graph.nodes[caller.index()].next_call = position);

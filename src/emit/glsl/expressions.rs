@@ -83,7 +83,7 @@ impl Writer<'_> {
                 self.arguments(arguments);
             }
             ExprKind::Builtin { overload, arguments } => self.builtin(overload.get().builtin, arguments),
-            ExprKind::Variable(_) | ExprKind::Literal | ExprKind::Error => unreachable!("{expr:?} has no operands"),
+            ExprKind::Variable(_) | ExprKind::Literal | ExprKind::Error => unreachable!("a leaf has no operands"),
         }
     }
 

@@ -8,6 +8,7 @@ use crate::arena::{Id, List, Reuse, reusable};
 use crate::ir::{Field, FunctionId, Module, StructKind, Usage, VariableId};
 use crate::lang::{Builtin, Name, StructId, Type};
 use crate::naming::{Mapped, Naming};
+use crate::sort::sort_rare;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// A numbered name keeps this much of the name in the source.
@@ -41,7 +42,7 @@ impl Declared {
         self.fields.resize(module.types.fields.all().len(), Piece::default());
         if naming.keeps_names() {
             self.taken.extend(module.names.own().filter_map(|name| leading_number(module.name(name))));
-            self.taken.sort_unstable();
+            sort_rare(&mut self.taken);
         }
     }
 
