@@ -33,6 +33,24 @@ pub struct Declared {
 
 reusable!(Declared { storage: variables, functions, structs, fields, taken; values: last_number });
 
+/// Hashes lengths and discriminants as 64 bits, so that WebAssembly and 32-bit builds write the same names.
+#[derive(Default)]
+struct SameEverywhere(DefaultHasher);
+
+impl Hasher for SameEverywhere {
+    fn finish(&self) -> u64 {
+        self.0.finish()
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.write(bytes);
+    }
+
+    fn write_usize(&mut self, number: usize) {
+        self.write(&(number as u64).to_le_bytes());
+    }
+}
+
 impl Declared {
     pub fn start(&mut self, module: &Module, naming: &Naming) {
         self.reset();
@@ -87,7 +105,7 @@ impl Writer<'_> {
 
     /// All that stages must agree on in a nameless structure, whose fields' types have been declared.
     pub(super) fn digest(&self, id: StructId) -> u64 {
-        let (module, mut hasher) = (self.module, DefaultHasher::new());
+        let (module, mut hasher) = (self.module, SameEverywhere::default());
         for field in &module[module.types[id].fields] {
             let element = module.types.innermost(field.ty);
             let structure = element.as_struct().map(|id| self.text.bytes(self.declared.structs[id.0 as usize]));
