@@ -1,6 +1,6 @@
 //! Coded messages about a shader. The info log, the terminal's rendering and JSON are views of one [`Diagnostic`].
 //!
-//! Depends on `source` and `lang`.
+//! Depends on `source`, `lang` and `sort`.
 
 mod catalogue;
 mod log;

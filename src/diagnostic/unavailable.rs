@@ -2,7 +2,8 @@
 
 use super::{Code, Diagnostics, Report, one_of};
 use crate::lang::{Extensions, Gate, Stage, Version};
-use crate::source::{Source, Span, TextRange};
+use crate::source::{Source, Span, TextRange, TokenKind};
+use logos::Logos;
 
 /// What ESSL 3.00 has in place of the things that it dropped.
 const SUCCESSORS: &[(&str, &str)] = &[
@@ -72,12 +73,21 @@ impl Unavailable<'_> {
 
 /// Where a directive may be inserted, which is after any `#version`.
 fn top_of_shader(source: &Source) -> TextRange {
-    let text = source.map.file_text(0).unwrap_or_default();
+    let line_end = end_of_version(source.map.file_text(0).unwrap_or_default());
     let starts = source.map.line_starts(0);
-    let is_version = |&start: &u32| {
-        let directive = text[start as usize..].trim_start_matches([' ', '\t']).strip_prefix('#');
-        directive.is_some_and(|rest| rest.trim_start_matches([' ', '\t']).starts_with("version"))
-    };
-    let start = starts.iter().position(is_version).and_then(|line| starts.get(line + 1)).copied().unwrap_or(0);
+    let next_line = line_end.and_then(|end| starts.iter().copied().find(|&start| start as usize > end));
+    let start = next_line.unwrap_or(0);
     TextRange { start, end: start }
+}
+
+/// The line end after the `#version` that `text` starts with. Comments may stand before, in and after the directive.
+fn end_of_version(text: &str) -> Option<usize> {
+    let tokens = TokenKind::lexer(text.as_bytes()).spanned();
+    let mut tokens = tokens.filter(|(kind, _)| *kind != Ok(TokenKind::Comment));
+    let (_, hash) = tokens.find(|(kind, _)| *kind != Ok(TokenKind::Newline))?;
+    let (_, word) = tokens.next()?;
+    if (text.get(hash)?, text.get(word)?) != ("#", "version") {
+        return None;
+    }
+    tokens.find(|(kind, _)| *kind == Ok(TokenKind::Newline)).map(|(_, bytes)| bytes.start)
 }

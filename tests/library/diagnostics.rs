@@ -79,6 +79,20 @@ fn a_missing_extension_line_is_added_with_the_line_ends_of_the_file() {
 }
 
 #[test]
+fn a_missing_extension_line_is_added_after_the_version_and_outside_comments() {
+    let directive = "#extension GL_OES_standard_derivatives : enable\n";
+    let places = [
+        ("/* licence */ #version 100\n", ""),
+        ("// licence\n\n# /* */ version 100 /* two\nlines */ // more\n", "\n"),
+        ("", "/*\n#version 300 es\n*/\n"),
+    ];
+    for (before, after) in places {
+        let rest = format!("{after}void main() {{ dFdx(gl_FragCoord.x); }}");
+        assert_eq!(fixed(&format!("{before}{rest}")), format!("{before}{directive}{rest}"));
+    }
+}
+
+#[test]
 fn a_missing_default_precision_is_one_mistake() {
     assert!(fixed("uniform float a;\nuniform vec2 b;\nvoid main() {}").starts_with("precision "));
 }
