@@ -2,9 +2,10 @@
 
 use super::locations::{attribute_locations, output_locations};
 use super::program::Program;
-use crate::ir::Contents;
+use super::{blocks_of, uniforms_of};
+use crate::ir::{Contents, Storage};
 use crate::lang::{Limits, Packing, Stage};
-use crate::reflect::{Block, Budget, Entry, Reflection, Variable};
+use crate::reflect::{Block, Budget, Entry, Outlined, Reflection, Variable};
 use hashbrown::{HashMap, HashSet};
 
 /// One uniform or storage block of a linked program. Each element of an array of blocks is one.
@@ -27,20 +28,19 @@ impl Program<'_> {
     /// What `getActiveAttrib` gives, with the locations that a link without `bindAttribLocation` assigns.
     pub fn attributes(&self) -> Vec<Entry<'_>> {
         let Some(stage) = self.linked().iter().find(|it| it.stage() == Stage::Vertex) else { return Vec::new() };
-        active_entries(attribute_locations(stage, &self.config), stage.attributes())
+        active_entries(attribute_locations(stage, &self.config), &mut stage.attributes())
     }
 
     /// The active outputs of its fragment shader, with their locations.
     pub fn outputs(&self) -> Vec<Entry<'_>> {
         let Some(stage) = self.linked().iter().find(|it| it.stage() == Stage::Fragment) else { return Vec::new() };
-        active_entries(output_locations(stage, &self.config), stage.outputs())
+        active_entries(output_locations(stage, &self.config), &mut stage.outputs())
     }
 
     /// What `getActiveUniform` gives for the uniforms outside blocks.
     pub fn uniforms(&self) -> Vec<Entry<'_>> {
         let mut written = HashMap::<&str, (Option<u32>, Option<u32>)>::new();
-        let declared = self.linked().iter().flat_map(|stage| stage.uniforms());
-        for uniform in declared.filter(|it| it.location().or(it.binding()).is_some()) {
+        for uniform in uniforms_of(self.linked()).filter(|it| it.location().or(it.binding()).is_some()) {
             let (location, binding) = written.entry(uniform.name()).or_default();
             (*location, *binding) = (location.or(uniform.location()), binding.or(uniform.binding()));
         }
@@ -54,12 +54,22 @@ impl Program<'_> {
 
     /// What the queries of uniform blocks give. A block is listed even if no stage uses it, unless it is `packed`.
     pub fn uniform_blocks(&self) -> Vec<ActiveBlock<'_>> {
-        listed_blocks(self.linked()).filter(|block| !block.is_storage()).flat_map(ActiveBlock::elements).collect()
+        self.active_blocks(Storage::Uniform)
     }
 
     /// The same for `buffer` blocks.
     pub fn storage_blocks(&self) -> Vec<ActiveBlock<'_>> {
-        listed_blocks(self.linked()).filter(Block::is_storage).flat_map(ActiveBlock::elements).collect()
+        self.active_blocks(Storage::Buffer)
+    }
+
+    fn active_blocks(&self, storage: Storage) -> Vec<ActiveBlock<'_>> {
+        let mut list = Vec::new();
+        for block in listed_blocks(self.linked()).filter(|block| block.0.qualifiers.storage == storage) {
+            for position in 0..block.count() {
+                list.push(ActiveBlock::element(block, position));
+            }
+        }
+        list
     }
 
     fn linked(&self) -> &[Reflection<'_>] {
@@ -68,14 +78,15 @@ impl Program<'_> {
 }
 
 impl<'a> ActiveBlock<'a> {
-    fn elements(block: Block<'a>) -> impl Iterator<Item = ActiveBlock<'a>> {
-        (0..block.count()).map(move |position| ActiveBlock {
-            name: block.name().to_owned() + &subscript(block, position),
-            mapped_name: block.mapped_name().to_string() + &subscript(block, position),
+    fn element(block: Block<'a>, position: u32) -> ActiveBlock<'a> {
+        let subscript = subscript(block, position);
+        ActiveBlock {
+            name: block.name().to_owned() + &subscript,
+            mapped_name: block.mapped_name().to_string() + &subscript,
             binding: block.binding().map(|first| first.saturating_add(position)),
             members: block.flatten(),
             block,
-        })
+        }
     }
 }
 
@@ -92,7 +103,7 @@ fn subscript(block: Block, position: u32) -> String {
 /// The located variables and then the built-ins among `all`, as far as they are active.
 fn active_entries<'a>(
     located: Vec<(Variable<'a>, Option<u32>)>,
-    all: impl Iterator<Item = Variable<'a>>,
+    all: &mut dyn Iterator<Item = Variable<'a>>,
 ) -> Vec<Entry<'a>> {
     let builtins = all.filter(Variable::is_builtin).map(|builtin| (builtin, None));
     let mut list = Vec::new();
@@ -105,15 +116,14 @@ fn active_entries<'a>(
 /// Each once, from the first stage in which it is active.
 fn active_uniforms<'a>(stages: &'a [Reflection]) -> impl Iterator<Item = Variable<'a>> {
     let mut seen = HashSet::new();
-    let uniforms = stages.iter().flat_map(|stage| stage.uniforms());
-    uniforms.filter(move |it| it.is_active() && !it.holds(Contents::PIXEL_LOCAL) && seen.insert(it.name()))
+    let active = uniforms_of(stages).filter(|uniform| uniform.is_active() && !uniform.holds(Contents::PIXEL_LOCAL));
+    Outlined(active.filter(move |uniform| seen.insert(uniform.name())))
 }
 
 /// Each once, from the first stage that lists it.
 fn listed_blocks<'a>(stages: &'a [Reflection]) -> impl Iterator<Item = Block<'a>> {
     let mut seen = HashSet::new();
-    let blocks = stages.iter().flat_map(|stage| stage.uniform_blocks().chain(stage.storage_blocks()));
-    blocks.filter(move |block| is_listed(block) && seen.insert((block.is_storage(), block.name())))
+    Outlined(blocks_of(stages).filter(move |block| is_listed(block) && seen.insert((block.is_storage(), block.name()))))
 }
 
 /// Only a `packed` block may go when it is not active.

@@ -90,7 +90,7 @@ struct PerVertex<'a> {
 impl<'a> PerVertex<'a> {
     fn of_array(stage: &'a Reflection<'a>, array: BuiltinVariable) -> Option<PerVertex<'a>> {
         let at = find(stage, array)?;
-        Some(PerVertex::new(at, at.usage.contains(Usage::REDECLARED).then(|| at.fields())))
+        Some(PerVertex::new(at, at.usage.contains(Usage::REDECLARED).then(|| at.fields().collect())))
     }
 
     fn output_of(stage: &'a Reflection<'a>) -> Option<PerVertex<'a>> {
@@ -99,14 +99,15 @@ impl<'a> PerVertex<'a> {
             return PerVertex::of_array(stage, Out);
         }
         let members = [Position, PointSize, ClipDistance, CullDistance].into_iter().filter_map(|it| find(stage, it));
-        Some(PerVertex::new(members.clone().next()?, stage.module.notes.redeclares_outputs.then_some(members)))
+        Some(PerVertex::new(members.clone().next()?, stage.module.notes.redeclares_outputs.then(|| members.collect())))
     }
 
-    fn new(at: Variable<'a>, members: Option<impl Iterator<Item = Variable<'a>>>) -> PerVertex<'a> {
-        let in_order = |members: &mut Vec<Variable>| sort_by_rank(members, |member| (member.span.start as usize, 0));
-        let mut members: Option<Vec<_>> = members.map(Iterator::collect);
-        members.iter_mut().for_each(in_order);
-        PerVertex { at, members: members.map(|members| members.iter().map(Variable::name).collect()) }
+    fn new(at: Variable<'a>, members: Option<Vec<Variable<'a>>>) -> PerVertex<'a> {
+        let names_in_order = |mut members: Vec<Variable<'a>>| {
+            sort_by_rank(&mut members, |member| (member.span.start as usize, 0));
+            members.iter().map(Variable::name).collect()
+        };
+        PerVertex { at, members: members.map(names_in_order) }
     }
 }
 

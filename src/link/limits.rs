@@ -4,75 +4,26 @@ use super::Linker;
 use super::active::{is_listable, is_listed};
 use super::counted::{self, Counted};
 use super::uniforms::block_kind;
-use crate::config::Config;
-use crate::diagnostic::{Code, Diagnostics, Place};
-use crate::ir::{Module, Storage};
+use crate::diagnostic::{Code, Place};
+use crate::ir::Storage;
 use crate::lang::Resource::{self, *};
 use crate::lang::{BuiltinVariable, Stage, Version};
-use crate::naming::Naming;
-use crate::reflect::{Block, Reflection, RegisterMap, Shapes, Tally, Variable, uniform_rows};
-use crate::shader::Shader;
+use crate::reflect::{Block, Reflection, RegisterMap, Shapes, Tally, Variable};
 use hashbrown::HashSet;
-
-const MOST_OUTPUT_COMPONENTS: u64 = 256 * 4;
-
-/// Applies the options that make limits of a link into errors of a compile.
-pub fn check_alone(shader: &mut Shader, config: &Config) {
-    let options = &config.options;
-    let may_not_pack = options.enforce_packing_restrictions && !plainly_packs(shader.module(), config);
-    let is_asked = may_not_pack || options.limit_uniform_blocks || options.limit_output_varyings;
-    if !is_asked || !shader.is_valid() {
-        return;
-    }
-    let mut diagnostics = std::mem::take(&mut shader.diagnostics);
-    check_valid_alone(&Reflection::new(shader, config, Naming::new(config, [])), config, &mut diagnostics);
-    shader.diagnostics = diagnostics;
-}
-
-/// Whether each scalar of the uniforms could have a row of its own. Built-in inputs count, since an option may make
-/// them uniforms. Browsers ask for packing on every compile, and this spares most of them the reflection.
-fn plainly_packs(module: &Module, config: &Config) -> bool {
-    let globals = module.globals.iter().map(|&id| &module[id]);
-    let counted = globals.filter(|it| it.storage() == Storage::Uniform || it.builtin.is_some());
-    let scalars: u64 = counted.map(|variable| u64::from(module.types.scalars(variable.ty))).sum();
-    scalars <= uniform_rows(module.stage, config).into()
-}
-
-fn check_valid_alone(stage: &Reflection, config: &Config, diagnostics: &mut Diagnostics) {
-    let mut linker = Linker { config, stages: std::slice::from_ref(stage), diagnostics, compared: Default::default() };
-    if config.options.enforce_packing_restrictions {
-        linker.check_uniform_packing(stage, stage.uniforms().collect(), Shapes::UniformsWithHandles);
-    }
-    if config.options.limit_uniform_blocks {
-        let Counted { noun, per_stage, .. } = counted::UNIFORM_BLOCKS;
-        let blocks = stage.uniform_blocks().map(|block| u64::from(block.count())).sum();
-        linker.check_limit(Some(stage.stage()), blocks, noun, per_stage[stage.stage() as usize]);
-    }
-    if config.options.limit_output_varyings && stage.stage() == Stage::Vertex {
-        let outputs = stage.output_varyings().filter(|output| !output.is_builtin());
-        let components: u64 = outputs.map(|output| u64::from(output.types().scalars(output.ty))).sum();
-        if components > MOST_OUTPUT_COMPONENTS {
-            let message = format!(
-                "the outputs have {components} components, but at most {MOST_OUTPUT_COMPONENTS} are allowed (option `limit_output_varyings`)"
-            );
-            linker.report_whole(Code::ResourceExceeded, message);
-        }
-    }
-}
 
 impl<'a> Linker<'a, '_> {
     pub(super) fn check_limits(&mut self) {
-        let uniforms: Vec<Tally> = self.stages.iter().map(active_uniforms).collect();
+        let uniforms: Vec<Tally> = self.stages.iter().map(tally_uniforms).collect();
         let counts_all = self.is_webgl();
         let buffers = |block: Block| if counts_all || block.is_active() { u64::from(block.count()) } else { 0 };
-        self.check_counted(counted::SAMPLERS, |position, _| uniforms[position].samplers.into());
-        self.check_counted(counted::UNIFORM_BLOCKS, |_, stage| stage.uniform_blocks().map(buffers).sum());
+        self.check_counted(counted::SAMPLERS, &|position, _| uniforms[position].samplers.into());
+        self.check_counted(counted::UNIFORM_BLOCKS, &|_, stage| stage.uniform_blocks().map(buffers).sum());
         if self.version() >= Version::Es310 {
-            self.check_counted(counted::COUNTERS, |position, _| uniforms[position].counters.into());
-            self.check_counted(counted::COUNTER_BUFFERS, |_, stage| counter_buffers(stage));
-            let images = self.check_counted(counted::IMAGES, |position, _| uniforms[position].images.into());
+            self.check_counted(counted::COUNTERS, &|position, _| uniforms[position].counters.into());
+            self.check_counted(counted::COUNTER_BUFFERS, &|_, stage| counter_buffers(stage));
+            let images = self.check_counted(counted::IMAGES, &|position, _| uniforms[position].images.into());
             let blocks =
-                self.check_counted(counted::STORAGE_BLOCKS, |_, stage| stage.storage_blocks().map(buffers).sum());
+                self.check_counted(counted::STORAGE_BLOCKS, &|_, stage| stage.storage_blocks().map(buffers).sum());
             let outputs =
                 self.stages.iter().flat_map(|stage| stage.outputs()).filter(|it| it.is_active() && !it.is_builtin());
             let all = images + blocks + outputs.map(|output| u64::from(output.tally().vectors)).sum::<u64>();
@@ -106,7 +57,7 @@ impl<'a> Linker<'a, '_> {
     }
 
     /// Gives the sum over all stages, or 0 once it has been reported.
-    fn check_counted(&mut self, counted: Counted, count: impl Fn(usize, &Reflection) -> u64) -> u64 {
+    fn check_counted(&mut self, counted: Counted, count: &dyn Fn(usize, &Reflection) -> u64) -> u64 {
         let (mut total, mut fits) = (0, true);
         for (position, stage) in self.stages.iter().enumerate() {
             let amount = count(position, stage);
@@ -130,14 +81,13 @@ impl<'a> Linker<'a, '_> {
         } else if self.version() > Version::Es100 {
             (uniforms.components.into(), rows * 4, "components")
         } else {
-            let active = stage.uniforms().filter(Variable::is_active);
-            return self.check_uniform_packing(stage, active.collect(), Shapes::Uniforms);
+            return self.check_uniform_packing(stage, stage.active_uniforms().collect(), Shapes::Uniforms);
         };
         if needed > available {
             let (user, resource) = (stage.stage().description(), stage.uniform_resource());
             let message =
                 format!("too many uniforms: the {user} shader needs {needed} {unit}, but has {available} ({resource})");
-            let largest = stage.uniforms().filter(Variable::is_active).max_by_key(|uniform| uniform.tally().vectors);
+            let largest = stage.active_uniforms().max_by_key(|uniform| uniform.tally().vectors);
             match largest {
                 Some(largest) => _ = self.report(Code::ResourceExceeded, largest, message),
                 None => _ = self.report_whole(Code::ResourceExceeded, message),
@@ -145,14 +95,14 @@ impl<'a> Linker<'a, '_> {
         }
     }
 
-    fn check_uniform_packing(&mut self, stage: &Reflection, uniforms: Vec<Variable<'a>>, shapes: Shapes) {
+    pub(super) fn check_uniform_packing(&mut self, stage: &Reflection, uniforms: Vec<Variable<'a>>, shapes: Shapes) {
         let rows = stage.uniform_rows;
         // A matrix is at most twice as high as it has columns.
         let most_rows = |it: &Variable| 2 * u64::from(it.tally().vectors) + u64::from(it.types().scalars(it.ty));
         if uniforms.iter().map(most_rows).sum::<u64>() <= rows.into() {
             return;
         }
-        let map = RegisterMap::of_variables(rows, uniforms.iter().copied(), shapes, &self.config.limits);
+        let map = RegisterMap::of_variables(rows, &uniforms, shapes, &self.config.limits);
         if let Some(left_over) = map.first_left_over() {
             let (name, resource) = (&left_over.name, stage.uniform_resource());
             let message = format!("too many uniforms: there is no room for `{name}` in {rows} vectors ({resource})");
@@ -161,7 +111,7 @@ impl<'a> Linker<'a, '_> {
     }
 
     fn check_block_sizes(&mut self, stage: &'a Reflection<'a>) {
-        for block in stage.uniform_blocks().chain(stage.storage_blocks()).filter(is_listed) {
+        for block in stage.all_blocks().filter(is_listed) {
             let resource = if block.is_storage() { MaxShaderStorageBlockSize } else { MaxUniformBlockSize };
             let (size, limit) = (block.size(), self.config.resources.count(resource));
             if size > limit {
@@ -182,11 +132,11 @@ impl<'a> Linker<'a, '_> {
     }
 }
 
-fn active_uniforms(stage: &Reflection) -> Tally {
-    stage.uniforms().filter(Variable::is_active).map(|uniform| uniform.tally()).fold(Tally::default(), Tally::plus)
+fn tally_uniforms(stage: &Reflection) -> Tally {
+    stage.active_uniforms().map(|uniform| uniform.tally()).fold(Tally::default(), Tally::plus)
 }
 
 fn counter_buffers(stage: &Reflection) -> u64 {
-    let counters = stage.uniforms().filter(|uniform| uniform.is_active() && uniform.tally().counters > 0);
+    let counters = stage.active_uniforms().filter(|uniform| uniform.tally().counters > 0);
     counters.map(|counter| counter.binding()).collect::<HashSet<_>>().len() as u64
 }

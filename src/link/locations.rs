@@ -75,10 +75,6 @@ impl<'a> Linker<'a, '_> {
         }
     }
 
-    fn uniforms(&self) -> impl Iterator<Item = Variable<'a>> + use<'a> {
-        self.stages.iter().flat_map(|stage| stage.uniforms()).filter(|uniform| !uniform.is_builtin())
-    }
-
     /// A written location is taken even if its uniform is not active.
     fn check_uniform_locations(&mut self) {
         let claim = |it: Variable<'a>| Some(Claim::new(it, 0, it.location()?, it.tally().elements.into()));

@@ -2,9 +2,10 @@
 //!
 //! Under the WebGL specs the verdict is Chromium's; under the others it is that of OpenGL ES 3.2 §7 and ESSL 3.20 §9.
 //!
-//! Depends on `reflect`, `naming`, `shader`, `ir`, `diagnostic`, `source`, `config` and `lang`.
+//! Depends on `reflect`, `naming`, `shader`, `ir`, `diagnostic`, `source`, `config`, `lang` and `sort`.
 
 mod active;
+mod alone;
 mod builtins;
 mod compare;
 mod counted;
@@ -20,7 +21,7 @@ mod varying_limits;
 mod varyings;
 
 pub use active::ActiveBlock;
-pub(crate) use limits::check_alone;
+pub(crate) use alone::check_alone;
 pub(crate) use program::Connection;
 pub use program::Program;
 
@@ -28,7 +29,7 @@ use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostics, Place, Report};
 use crate::lang::Version;
 use crate::naming::Naming;
-use crate::reflect::{Reflection, Variable};
+use crate::reflect::{Block, Outlined, Reflection, Variable};
 use crate::shader::Shader;
 use crate::sort::sort_by_rank;
 
@@ -57,7 +58,20 @@ pub fn link<'a>(shaders: &[&'a Shader], scope: Scope, config: &Config) -> Progra
         linker.check_limits();
         linker.check_varying_limits(&connections);
     }
-    Program { shaders, stages, config: config.clone(), diagnostics, connections }
+    // The lists read no option, so the options' maps and functions are not copied.
+    let (options, vulkan) = Default::default();
+    let config = Config { resources: config.resources.clone(), options, vulkan, ..*config };
+    Program { shaders, stages, config, diagnostics, connections }
+}
+
+/// Stage by stage, so a uniform that several declare comes several times.
+fn uniforms_of<'a>(stages: &'a [Reflection]) -> impl Iterator<Item = Variable<'a>> {
+    Outlined(stages.iter().flat_map(|stage| stage.uniforms()))
+}
+
+/// The same for uniform and storage blocks.
+fn blocks_of<'a>(stages: &'a [Reflection]) -> impl Iterator<Item = Block<'a>> {
+    Outlined(stages.iter().flat_map(|stage| stage.all_blocks()))
 }
 
 /// The state of one link, of valid shaders with one version.
@@ -81,6 +95,11 @@ impl<'a> Linker<'a, '_> {
     /// Each stage with the one that it feeds.
     fn neighbours(&self) -> impl Iterator<Item = (&'a Reflection<'a>, &'a Reflection<'a>)> + use<'a> {
         self.stages.iter().zip(&self.stages[1..])
+    }
+
+    /// The uniforms of all stages, but for built-in ones.
+    fn uniforms(&self) -> impl Iterator<Item = Variable<'a>> + use<'a> {
+        Outlined(uniforms_of(self.stages).filter(|uniform| !uniform.is_builtin()))
     }
 
     /// Reports at a variable's declaration.

@@ -15,6 +15,7 @@ pub struct Program<'a> {
     pub(super) shaders: Vec<&'a Shader>,
     /// One for each shader, unless the shaders do not even make a pipeline.
     pub(super) stages: Vec<Reflection<'a>>,
+    /// The spec, resources and limits of the link.
     pub(super) config: Config,
     pub(super) diagnostics: Diagnostics,
     pub(super) connections: Vec<Connection>,

@@ -1,7 +1,7 @@
 //! The stages of a program share their uniforms and blocks, and must declare them alike: ESSL 3.20 §4.3.9 and §9.2.
 
-use super::Linker;
 use super::compare::{Aspect, Matching, Precisions};
+use super::{Linker, blocks_of, uniforms_of};
 use crate::diagnostic::Code;
 use crate::ir::Storage;
 use crate::lang::{Packing, Version};
@@ -13,18 +13,18 @@ impl<'a> Linker<'a, '_> {
         if self.stages.len() < 2 {
             return;
         }
-        let stages = self.stages.iter();
-        let uniforms = stages.clone().flat_map(|stage| stage.uniforms());
-        self.match_namesakes(uniforms.filter(|uniform| !uniform.is_builtin()), Self::match_uniform);
-        self.match_namesakes(stages.clone().flat_map(|stage| stage.uniform_blocks()).map(|it| it.0), Self::match_block);
-        self.match_namesakes(stages.flat_map(|stage| stage.storage_blocks()).map(|it| it.0), Self::match_block);
+        self.match_namesakes(&mut self.uniforms(), Self::match_uniform);
+        for storage in [Storage::Uniform, Storage::Buffer] {
+            let blocks = blocks_of(self.stages).map(|block| block.0);
+            self.match_namesakes(&mut blocks.filter(|block| block.qualifiers.storage == storage), Self::match_block);
+        }
         self.check_member_names();
     }
 
     /// Some rules spare a declaration that leaves a qualifier out, so each is held against all the earlier ones.
     fn match_namesakes(
         &mut self,
-        variables: impl Iterator<Item = Variable<'a>>,
+        variables: &mut dyn Iterator<Item = Variable<'a>>,
         agree: fn(&mut Self, Variable<'a>, Variable<'a>) -> bool,
     ) {
         let mut seen: Vec<(Variable, Option<usize>)> = Vec::new();
@@ -81,10 +81,8 @@ impl<'a> Linker<'a, '_> {
 
     /// The API names the members of a block with no instance name as it names loose uniforms.
     fn check_member_names(&mut self) {
-        let stages = self.stages.iter();
-        let blocks = stages.clone().flat_map(|stage| stage.uniform_blocks().chain(stage.storage_blocks()));
         let mut members = HashMap::new();
-        for block in blocks.filter(|block| block.instance_name().is_none()) {
+        for block in blocks_of(self.stages).filter(|block| block.instance_name().is_none()) {
             for member in block.fields() {
                 let &mut (owner, other) = members.entry(member.name()).or_insert((block, member));
                 if owner.name() != block.name() {
@@ -92,7 +90,10 @@ impl<'a> Linker<'a, '_> {
                 }
             }
         }
-        for uniform in stages.filter(|_| !members.is_empty()).flat_map(|stage| stage.uniforms()) {
+        if members.is_empty() {
+            return;
+        }
+        for uniform in uniforms_of(self.stages) {
             if let Some(&(owner, member)) = members.get(uniform.name()).filter(|(owner, _)| !owner.is_storage()) {
                 self.report_ambiguous(uniform, "a uniform", owner, member);
             }

@@ -26,8 +26,8 @@ impl<'a> Boundary<'a> {
                 let arriving = connections.iter().filter(|connection| connection.consumer == consumer.stage());
                 arriving.map(|it| Variable::global(consumer, it.input)).filter(Variable::is_statically_used).collect()
             }
-            (Some(producer), None) => producer.output_varyings().filter(|it| !it.is_builtin()).collect(),
-            (None, _) => consumer?.input_varyings().filter(|it| !it.is_builtin()).collect(),
+            (Some(producer), None) => producer.own_outputs().collect(),
+            (None, _) => consumer?.own_inputs().collect(),
         };
         if let Some(consumer) = consumer.filter(|consumer| consumer.stage() == Stage::Fragment) {
             let takes_room = |variable: &Variable| takes_room(variable, config.spec.is_webgl());
@@ -36,13 +36,14 @@ impl<'a> Boundary<'a> {
             varyings.extend(consumer.input_varyings().filter(|input| takes_room(input) && !is_given(input)));
             varyings.extend(given);
         }
-        let varyings = varyings.into_iter().filter(|varying| !varying.is_patch()).map(Variable::per_vertex);
-        Some(Boundary { varyings: varyings.collect(), rows, resource })
+        varyings.retain(|varying| !varying.is_patch());
+        varyings.iter_mut().for_each(|varying| *varying = varying.per_vertex());
+        Some(Boundary { varyings, rows, resource })
     }
 
     fn pack(&self, config: &Config) -> RegisterMap {
         let shapes = if config.spec.is_webgl() { Shapes::WebGlVaryings } else { Shapes::Varyings };
-        RegisterMap::of_variables(self.rows, self.varyings.iter().copied(), shapes, &config.limits)
+        RegisterMap::of_variables(self.rows, &self.varyings, shapes, &config.limits)
     }
 
     /// Most programs have a row to spare for every vector.
@@ -123,23 +124,23 @@ impl Linker<'_, '_> {
         let (stage, layout) = (Some(reflection.stage()), reflection.module.layout);
         match reflection.stage() {
             Stage::TessControl => {
-                let patch = components(reflection.output_varyings(), true);
+                let patch = components(&mut reflection.output_varyings(), true);
                 let vertices = u64::from(layout.patch_vertices.unwrap_or(0));
                 let total =
-                    components(reflection.output_varyings(), false).saturating_mul(vertices).saturating_add(patch);
+                    components(&mut reflection.output_varyings(), false).saturating_mul(vertices).saturating_add(patch);
                 if self.check_limit(stage, patch, "`patch` components", MaxTessPatchComponents) {
                     self.check_limit(stage, total, "output components in all", MaxTessControlTotalOutputComponents);
                 }
             }
             Stage::TessEvaluation => {
-                let patch = components(reflection.input_varyings(), true);
+                let patch = components(&mut reflection.input_varyings(), true);
                 if self.stages[0].stage() == Stage::TessEvaluation {
                     self.check_limit(stage, patch, "`patch` components", MaxTessPatchComponents);
                 }
             }
             Stage::Geometry => {
                 let vertices = u64::from(layout.max_vertices.unwrap_or(0));
-                let total = components(reflection.output_varyings(), false).saturating_mul(vertices);
+                let total = components(&mut reflection.output_varyings(), false).saturating_mul(vertices);
                 self.check_limit(stage, total, "output components in all", MaxGeometryTotalOutputComponents);
             }
             _ => {}
@@ -148,7 +149,7 @@ impl Linker<'_, '_> {
 }
 
 /// The components of the active varyings of one patch, or of one vertex.
-fn components<'a>(varyings: impl Iterator<Item = Variable<'a>>, of_patch: bool) -> u64 {
+fn components(varyings: &mut dyn Iterator<Item = Variable>, of_patch: bool) -> u64 {
     use BuiltinVariable::{BoundingBox, BoundingBoxEXT, BoundingBoxOES, PointSize, Position};
     let is_counted = |varying: &Variable| match varying.builtin {
         None | Some(Position | PointSize | BoundingBox | BoundingBoxEXT | BoundingBoxOES) => varying.is_active(),

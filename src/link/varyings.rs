@@ -31,8 +31,8 @@ impl<'a> Linker<'a, '_> {
         let mut connections = Vec::new();
         for (producer, consumer) in self.neighbours() {
             self.check_varying_names(producer, consumer);
-            let outputs: HashMap<_, _> = own_outputs(producer).map(|output| (Key::of(output), output)).collect();
-            for input in consumer.input_varyings().filter(|input| !input.is_builtin()) {
+            let outputs: HashMap<_, _> = producer.own_outputs().map(|output| (Key::of(output), output)).collect();
+            for input in consumer.own_inputs() {
                 match outputs.get(&Key::of(input)) {
                     Some(&output) if self.agree(output, input) => connections.push(Connection {
                         producer: producer.stage(),
@@ -53,7 +53,7 @@ impl<'a> Linker<'a, '_> {
     /// ESSL 3.20 §4.3.9: a member of a block with no instance name has its name to itself, on both sides. An input
     /// that is used is reported as one without an output.
     fn check_varying_names(&mut self, producer: &'a Reflection<'a>, consumer: &'a Reflection<'a>) {
-        let nameless = own_outputs(producer).filter(|output| output.is_block() && output.name().is_empty());
+        let nameless = producer.own_outputs().filter(|output| output.is_block() && output.name().is_empty());
         let members: HashMap<_, _> =
             nameless.flat_map(|block| block.fields().map(move |member| (member.name(), (block, member)))).collect();
         for input in consumer.input_varyings().filter(|input| !members.is_empty() && !input.is_statically_used()) {
@@ -88,7 +88,7 @@ impl<'a> Linker<'a, '_> {
 
     fn report_missing(&mut self, producer: &'a Reflection<'a>, input: Variable<'a>) {
         let name = input.link_name();
-        let alike = || own_outputs(producer).filter(|output| output.is_block() == input.is_block());
+        let alike = || producer.own_outputs().filter(|output| output.is_block() == input.is_block());
         if let Some(output) = alike().find(|output| output.link_name() == name) {
             let matching = Matching { own: &[Aspect::Location], members: &[], precisions: Precisions::None };
             if let Some(difference) = self.compare(output, input, matching) {
@@ -112,10 +112,6 @@ impl<'a> Linker<'a, '_> {
             None => _ = self.report(Code::MissingOutput, input, message),
         }
     }
-}
-
-fn own_outputs<'a>(producer: &'a Reflection) -> impl Iterator<Item = Variable<'a>> {
-    producer.output_varyings().filter(|output| !output.is_builtin())
 }
 
 fn kind(varying: Variable) -> &'static str {

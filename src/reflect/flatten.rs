@@ -142,7 +142,7 @@ impl Path {
 }
 
 /// `path` names `variable`, and is left as it was.
-pub(super) fn for_each_leaf<'a>(variable: Variable<'a>, path: &mut Path, each: &mut impl FnMut(&Path, Variable<'a>)) {
+pub(super) fn for_each_leaf<'a>(variable: Variable<'a>, path: &mut Path, each: &mut dyn FnMut(&Path, Variable<'a>)) {
     let start = (path.source.len(), path.mapped.len());
     if is_leaf(variable) {
         each(path, variable);

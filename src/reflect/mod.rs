@@ -12,7 +12,7 @@
 //! ```
 //
 // Everything here is a view of the module, and nothing runs unless it is asked for.
-// Depends on `shader`, `naming`, `ir`, `config` and `lang`.
+// Depends on `shader`, `naming`, `ir`, `source`, `config`, `lang`, `arena` and `sort`.
 
 mod activity;
 mod block;
@@ -22,6 +22,7 @@ mod flatten;
 mod gl;
 mod grid;
 mod names;
+mod outlined;
 mod packing;
 mod reflection;
 #[cfg(feature = "serde")]
@@ -48,6 +49,7 @@ struct Manual;
 pub(crate) use budget::Budget;
 pub(crate) use flatten::COUNTER_BYTES;
 pub(crate) use grid::{COLUMNS, Grid};
+pub(crate) use outlined::Outlined;
 pub(crate) use packing::Shapes;
 pub(crate) use reflection::uniform_rows;
 pub(crate) use tally::Tally;

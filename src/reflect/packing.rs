@@ -90,15 +90,10 @@ impl RegisterMap {
         self.placements.iter().find(|placement| placement.position.is_none())
     }
 
-    pub(crate) fn of_variables<'a>(
-        rows: u32,
-        variables: impl Iterator<Item = Variable<'a>>,
-        shapes: Shapes,
-        limits: &Limits,
-    ) -> RegisterMap {
+    pub(crate) fn of_variables(rows: u32, variables: &[Variable], shapes: Shapes, limits: &Limits) -> RegisterMap {
         let mut budget = Budget::new(limits);
         let mut items = Vec::new();
-        for (position, variable) in variables.enumerate() {
+        for (position, &variable) in variables.iter().enumerate() {
             if budget.take_entries(variable) {
                 add_items(variable, &mut Path::of(variable), position, shapes, &mut items);
             } else {

@@ -3,7 +3,7 @@
 use super::activity::Activity;
 use super::block_layout::BlockLayouts;
 use super::tally::Tallies;
-use super::{Block, Budget, RegisterMap, Shapes, Variable};
+use super::{Block, Budget, Outlined, RegisterMap, Shapes, Variable};
 use crate::config::Config;
 use crate::ir::{Module, Storage, Usage};
 use crate::lang::{BuiltinVariable, Limits, Name, Resource, Stage};
@@ -73,45 +73,64 @@ impl<'a> Reflection<'a> {
 
     /// A vertex shader's inputs, or the built-in inputs of a compute shader.
     pub fn attributes(&self) -> impl Iterator<Item = Variable<'_>> {
-        self.stored(Storage::Input).filter(|input| self.reads_attributes() && self.stand_in(input).is_none())
+        Outlined(self.stored(Storage::Input).filter(|input| self.reads_attributes() && self.stand_in(input).is_none()))
     }
 
     /// What it takes from the stage before it.
     pub fn input_varyings(&self) -> impl Iterator<Item = Variable<'_>> {
-        self.stored(Storage::Input).filter(|_| !self.reads_attributes())
+        Outlined(self.stored(Storage::Input).filter(|_| !self.reads_attributes()))
     }
 
     /// What it gives to the stage after it.
     pub fn output_varyings(&self) -> impl Iterator<Item = Variable<'_>> {
-        self.stored(Storage::Output).filter(|_| self.stage() != Stage::Fragment)
+        Outlined(self.stored(Storage::Output).filter(|_| self.stage() != Stage::Fragment))
     }
 
     /// A fragment shader's outputs.
     pub fn outputs(&self) -> impl Iterator<Item = Variable<'_>> {
-        self.interface().filter(|it| it.qualifiers.storage.is_output() && self.stage() == Stage::Fragment)
+        Outlined(self.interface().filter(|it| it.qualifiers.storage.is_output() && self.stage() == Stage::Fragment))
     }
 
     /// The uniforms outside blocks, with samplers, images and atomic counters, and the built-ins that an option reads
     /// from a uniform.
     pub fn uniforms(&self) -> impl Iterator<Item = Variable<'_>> {
         let emulated = self.stored(Storage::Input).filter(|input| self.stand_in(input).is_some());
-        self.stored(Storage::Uniform).filter(|variable| !variable.is_block()).chain(emulated)
+        Outlined(self.stored(Storage::Uniform).filter(|variable| !variable.is_block()).chain(emulated))
     }
 
     /// The `uniform` blocks.
     pub fn uniform_blocks(&self) -> impl Iterator<Item = Block<'_>> {
-        self.stored(Storage::Uniform).filter(Variable::is_block).map(Block)
+        self.blocks(Storage::Uniform)
     }
 
     /// The `buffer` blocks.
     pub fn storage_blocks(&self) -> impl Iterator<Item = Block<'_>> {
-        self.stored(Storage::Buffer).filter(Variable::is_block).map(Block)
+        self.blocks(Storage::Buffer)
     }
 
     /// Where Appendix A of ESSL 1.00 puts the statically used uniforms, other than opaque ones.
     pub fn uniform_packing(&self) -> RegisterMap {
-        let uniforms = self.uniforms().filter(Variable::is_statically_used);
-        RegisterMap::of_variables(self.uniform_rows, uniforms, Shapes::Uniforms, &self.limits)
+        let uniforms: Vec<_> = self.uniforms().filter(Variable::is_statically_used).collect();
+        RegisterMap::of_variables(self.uniform_rows, &uniforms, Shapes::Uniforms, &self.limits)
+    }
+
+    /// The `uniform` blocks, and then the `buffer` blocks.
+    pub(crate) fn all_blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        Outlined(self.uniform_blocks().chain(self.storage_blocks()))
+    }
+
+    /// The input varyings that are not built in.
+    pub(crate) fn own_inputs(&self) -> impl Iterator<Item = Variable<'_>> {
+        Outlined(self.input_varyings().filter(|input| !input.is_builtin()))
+    }
+
+    /// The output varyings that are not built in.
+    pub(crate) fn own_outputs(&self) -> impl Iterator<Item = Variable<'_>> {
+        Outlined(self.output_varyings().filter(|output| !output.is_builtin()))
+    }
+
+    pub(crate) fn active_uniforms(&self) -> impl Iterator<Item = Variable<'_>> {
+        Outlined(self.uniforms().filter(Variable::is_active))
     }
 
     pub(crate) fn stage(&self) -> Stage {
@@ -124,13 +143,13 @@ impl<'a> Reflection<'a> {
 
     pub(crate) fn stored(&self, storage: Storage) -> impl Iterator<Item = Variable<'_>> {
         let ids = self.module.globals.iter().filter(move |&&id| self.module[id].storage() == storage);
-        ids.map(|&id| Variable::global(self, id)).filter(Self::is_listed)
+        Outlined(ids.map(|&id| Variable::global(self, id)).filter(Self::is_listed))
     }
 
     /// Every variable and block that the API or another stage knows.
     pub(super) fn interface(&self) -> impl Iterator<Item = Variable<'_>> {
         let ids = self.module.globals.iter().filter(|&&id| self.module[id].storage().is_interface());
-        ids.map(|&id| Variable::global(self, id)).filter(Self::is_listed)
+        Outlined(ids.map(|&id| Variable::global(self, id)).filter(Self::is_listed))
     }
 
     /// The uniform that translated code reads in place of a built-in.
@@ -141,6 +160,10 @@ impl<'a> Reflection<'a> {
             BuiltinVariable::BaseInstance if self.emulates_bases => Some(Name::ANGLE_BASEINSTANCE),
             _ => None,
         }
+    }
+
+    fn blocks(&self, storage: Storage) -> impl Iterator<Item = Block<'_>> {
+        Outlined(self.stored(storage).filter(Variable::is_block).map(Block))
     }
 
     fn is_listed(variable: &Variable) -> bool {

@@ -1,7 +1,7 @@
 //! The view of one variable, field or block member.
 
 use super::block_layout::{PlacedField, Rules};
-use super::{Reflection, Tally};
+use super::{Outlined, Reflection, Tally};
 use crate::ir::{Contents, Qualifiers, Storage, StructKind, Types, Usage, VariableId};
 use crate::lang::{BuiltinVariable, Format, Interpolation, Memory, Name, Precision, Sampling, Stage, Type};
 use crate::naming::Mapped;
@@ -93,7 +93,8 @@ impl<'a> Variable<'a> {
         let rules = self.memory.map_or(Rules::default(), |(_, rules)| rules);
         let is_numbered = self.is_io_block() && !self.is_builtin();
         let mut next = (self.location.unwrap_or(0), self.location.is_none());
-        self.reflection.layouts.fields(self.types().innermost(self.ty), rules).map(move |placed| {
+        let placed_fields = self.reflection.layouts.fields(self.types().innermost(self.ty), rules);
+        Outlined(placed_fields.map(move |placed| {
             let mut field = parent.field(placed);
             if is_numbered {
                 let (location, is_implicit) = field.location.map_or(next, |written| (written, false));
@@ -101,7 +102,7 @@ impl<'a> Variable<'a> {
                 next = (location.saturating_add(field.tally().vectors), is_implicit);
             }
             field
-        })
+        }))
     }
 
     /// Its precision, written or default.
