@@ -15,7 +15,11 @@ pub fn generate(names: &mut Names) -> String {
     let attributes = "/// A language extension, named as in `#extension` but without `GL_`.\n\
                       #[allow(non_camel_case_types)]\n#[non_exhaustive]";
     let facts: Vec<_> = rows.iter().map(facts).collect();
-    table::enumeration("Extension", attributes, &variants) + &table::array("FACTS", "Facts", &facts)
+    // Only editors read these. In a table of their own, the linker leaves them out of other programs.
+    let summaries: Vec<_> = rows.iter().map(|row| format!("{:?}", row.column(4))).collect();
+    table::enumeration("Extension", attributes, &variants)
+        + &table::array("FACTS", "Facts", &facts)
+        + &table::array("SUMMARIES", "&str", &summaries)
 }
 
 fn facts(row: &table::Row) -> String {
@@ -23,8 +27,7 @@ fn facts(row: &table::Row) -> String {
     let (webgl1, webgl2) = (row.words(2).contains(&"1"), row.words(2).contains(&"2"));
     format!(
         "Facts {{ first: Version::Es{first}, last: Version::Es{last}, webgl1: {webgl1}, webgl2: {webgl2}, \
-         implies: {}, summary: {:?} }}",
-        set(&row.words(3)),
-        row.column(4)
+         implies: {} }}",
+        set(&row.words(3))
     )
 }

@@ -157,6 +157,7 @@ fn overload(signature: &Signature, gates: &mut Gates) -> String {
     };
     let has_effects = has("effects") || roles.iter().any(|role| role == "Role::Out");
     let count = parameters.len();
+    assert!(count <= MAX_PARAMETERS, "functions.txt: `{}` has too many parameters", signature.name);
     parameters.resize(MAX_PARAMETERS, "Type::VOID".to_owned());
     roles.resize(MAX_PARAMETERS, "Role::Value".to_owned());
     format!(

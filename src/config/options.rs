@@ -113,8 +113,8 @@ macro_rules! options {
 
             /// The switch called `name`. Unlike [`named`](Self::named), it keeps the descriptions out of a program.
             pub fn switch_mut(&mut self, name: &str) -> Option<&mut bool> {
-                let names = [$($(stringify!($name),)*)*];
-                let position = names.iter().position(|known| *known == name)?;
+                const NAMES: &[&str] = &[$($(stringify!($name),)*)*];
+                let position = NAMES.iter().position(|known| *known == name)?;
                 [$($(&mut self.$name,)*)*].into_iter().nth(position)
             }
         }

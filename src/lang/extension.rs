@@ -10,7 +10,6 @@ struct Facts {
     webgl1: bool,
     webgl2: bool,
     implies: Extensions,
-    summary: &'static str,
 }
 
 include!(concat!(env!("OUT_DIR"), "/extensions.rs"));
@@ -38,7 +37,7 @@ impl Extension {
 
     /// What it adds, in a few words of Markdown.
     pub fn summary(self) -> &'static str {
-        FACTS[self as usize].summary
+        SUMMARIES[self as usize]
     }
 
     /// Whether a context of this spec can offer it.
@@ -120,7 +119,7 @@ impl Extensions {
     }
 
     /// The set with everything that its members imply.
-    pub fn with_implied(self) -> Extensions {
+    pub(crate) fn with_implied(self) -> Extensions {
         let grown = self.iter().fold(self, |set, extension| set | extension.implies());
         if grown == self { self } else { grown.with_implied() }
     }

@@ -58,7 +58,7 @@ impl Format {
     }
 
     /// The number of channels.
-    pub fn channels(self) -> u8 {
+    pub(crate) fn channels(self) -> u8 {
         use Format::*;
         match self {
             R32f | R32i | R32ui => 1,
@@ -101,7 +101,7 @@ words! {
 
 impl Primitive {
     /// The length of a geometry shader's input arrays, if this can be its input.
-    pub fn input_vertices(self) -> Option<u32> {
+    pub(crate) fn input_vertices(self) -> Option<u32> {
         match self {
             Primitive::Points => Some(1),
             Primitive::Lines => Some(2),
