@@ -7,7 +7,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Compiler } from "chamfer";
-import { Compiler as SmallCompiler } from "chamfer/small";
+import { Compiler as FullCompiler } from "chamfer/full";
 
 const ROUNDS = 7;
 
@@ -47,7 +47,7 @@ function compareResults() {
   for (const output of ["essl", "essl300", "glsl", "spirv"]) {
     for (const link of [false, true]) {
       const requests = requestsFor(output, link);
-      const { replies } = ours(output === "spirv" || link ? new Compiler() : new SmallCompiler(), requests);
+      const { replies } = ours(output === "spirv" ? new FullCompiler() : new Compiler(), requests);
       native(requests).replies.forEach((expected, index) => {
         assert.deepEqual(essence(replies[index]), essence(expected), `case ${cases[index].id}, to ${output}`);
         assert.deepEqual(replies[index].uniforms, link ? (expected.link?.uniforms ?? []) : undefined);
@@ -59,8 +59,8 @@ function compareResults() {
 
 function compareSpeed() {
   const requests = requestsFor("essl", false);
-  const compilers = { "chamfer/small": new SmallCompiler(), chamfer: new Compiler() };
-  const times = { native: [], "chamfer/small": [], chamfer: [] };
+  const compilers = { chamfer: new Compiler(), "chamfer/full": new FullCompiler() };
+  const times = { native: [], chamfer: [], "chamfer/full": [] };
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, list] of Object.entries(times)) {
       list.push((name === "native" ? native(requests) : ours(compilers[name], requests)).milliseconds);

@@ -21,6 +21,7 @@ const field = ({ name, description, values, initial }) => `
 writeFileSync(
   generated("words.ts"),
   `${list("SPECS", "Spec", specs)}${list("STAGES", "Stage", stages)}${list("OUTPUTS", "Output", outputs)}
+export const TEXT_OUTPUTS = ${JSON.stringify(outputs.filter((output) => output !== "spirv"))} as const;
 export const GLSL_EXTENSIONS = ${JSON.stringify(files)};
 export type Extension = ${union(extensions)};
 export type Resource = ${union(resources)};

@@ -1,8 +1,8 @@
 // What the compilers of both modules have.
 
-import type { Handle, Settings } from "./generated/small.js";
+import type { Handle, Settings } from "./generated/main.js";
 import { fill, Finder, isRecord } from "./settings.js";
-import type { Options, Report, Shader, Translation } from "./types.js";
+import type { FullOptions, Program, Reflected, Reflection, Report, Shader, Translation } from "./types.js";
 
 /** The exports of a module that has been started. */
 export interface Native<OwnHandle extends Handle> {
@@ -13,8 +13,8 @@ export interface Native<OwnHandle extends Handle> {
 /** Several times faster than the way that wasm-bindgen passes a string. */
 const encoder = new TextEncoder();
 
-/** Checks and translates single shaders. */
-export class BaseCompiler<OwnOptions extends Options, OwnHandle extends Handle> {
+/** Checks, translates, links and reflects. */
+export class BaseCompiler<OwnOptions extends FullOptions, OwnHandle extends Handle> {
   readonly #native: Native<OwnHandle>;
   #handle: OwnHandle | undefined;
   #finder: Finder | undefined;
@@ -38,13 +38,29 @@ export class BaseCompiler<OwnOptions extends Options, OwnHandle extends Handle> 
   }
 
   /** Checks a shader, and if it is valid, translates it to the `output`. */
-  translate(shader: Shader): Translation {
+  translate(shader: Shader): Translation;
+  /** Links shaders, and if they link, translates them so that they agree on names, version and locations. */
+  translate(shaders: readonly Shader[]): Program<Translation>;
+  translate(input: Shader | readonly Shader[]): Translation | Program<Translation> {
+    return isList(input) ? this.#translateProgram(input) : this.#translateAlone(input);
+  }
+
+  /** Checks shaders, in any order, and whether they make one program, as `linkProgram` does. */
+  link(shaders: readonly Shader[]): Program {
+    if (!isList(shaders)) {
+      throw new TypeError("`link` takes an array of shaders");
+    }
+    return this.withShaders(shaders, (handle, reports) => linked(handle, reports, false));
+  }
+
+  /**
+   * Checks a shader, and lists what it declares.
+   *
+   * @throws If its structures unfold to more variables than the limit `reflected_variables`.
+   */
+  reflect(shader: Shader): Reflected {
     return this.withShaders([shader], (handle, reports) => {
-      const checked = joined(reports);
-      if (!checked.ok) {
-        return checked;
-      }
-      return { ...joined([checked, JSON.parse(handle.translate()) as Report]), ...this.outputOf(handle, 0) };
+      return { ...joined(reports), reflection: JSON.parse(handle.reflect()) as Reflection };
     });
   }
 
@@ -75,6 +91,24 @@ export class BaseCompiler<OwnOptions extends Options, OwnHandle extends Handle> 
     return code === undefined ? {} : { code };
   }
 
+  #translateAlone(shader: Shader): Translation {
+    return this.withShaders([shader], (handle, reports) => {
+      const checked = joined(reports);
+      if (!checked.ok) {
+        return checked;
+      }
+      return { ...joined([checked, JSON.parse(handle.translate()) as Report]), ...this.outputOf(handle, 0) };
+    });
+  }
+
+  #translateProgram(input: readonly Shader[]): Program<Translation> {
+    return this.withShaders(input, (handle, reports) => {
+      const program = linked(handle, reports, true);
+      const shaders = reports.map((report, position) => ({ ...report, ...this.outputOf(handle, position) }));
+      return { ...program, shaders };
+    });
+  }
+
   #add(handle: OwnHandle, shader: unknown): Report {
     const { stage, source, name = "" } = isRecord(shader) ? shader : {};
     if (typeof stage !== "string" || typeof source !== "string" || typeof name !== "string") {
@@ -98,7 +132,7 @@ export class BaseCompiler<OwnOptions extends Options, OwnHandle extends Handle> 
   }
 }
 
-export function joined(reports: Report[]): Report {
+function joined(reports: Report[]): Report {
   return {
     ok: reports.every((report) => report.ok),
     log: reports.map((report) => report.log).join(""),
@@ -106,17 +140,21 @@ export function joined(reports: Report[]): Report {
   };
 }
 
-/** Keeps one compiler warm, for the functions that need none of the caller's. One inside an `include` gets another. */
-export function lender<Compiler extends { configure(options: Options): void }>(create: () => Compiler) {
-  let spare: Compiler | undefined;
-  return <T>(options: Options, job: (compiler: Compiler) => T): T => {
-    const compiler = spare ?? create();
-    spare = undefined;
-    try {
-      compiler.configure(options);
-      return job(compiler);
-    } finally {
-      spare = compiler;
-    }
-  };
+export function isList(input: Shader | readonly Shader[]): input is readonly Shader[] {
+  return Array.isArray(input);
+}
+
+/** What `Handle.link` gives. */
+interface Linked {
+  report: Report;
+  program: Omit<Program, "diagnostics" | "shaders" | "varyings">;
+  varyings: Program["varyings"];
+  translated: Report | null;
+}
+
+function linked(handle: Handle, shaders: Report[], translates: boolean): Program {
+  const { report, program, varyings, translated } = JSON.parse(handle.link(translates)) as Linked;
+  // That a shader did not compile is all that a link would add.
+  const ofLink = shaders.every((shader) => shader.ok) ? [report, translated ?? []].flat() : [];
+  return { ...program, ...joined([...shaders, ...ofLink]), shaders, varyings };
 }

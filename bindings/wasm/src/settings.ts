@@ -1,10 +1,10 @@
 // Hands options to the WebAssembly, which knows their names and values.
 
-import type { Settings } from "./generated/small.js";
-import type { Include, Options } from "./types.js";
+import type { Settings } from "./generated/main.js";
+import type { FullOptions, Include } from "./types.js";
 
 /** Throws a `TypeError` that names the first option that is wrong. */
-export function fill<Filled extends Settings>(settings: Filled, options: Options): Filled {
+export function fill<Filled extends Settings>(settings: Filled, options: FullOptions): Filled {
   try {
     if (!isRecord(options)) {
       throw new Error("the options must be an object");

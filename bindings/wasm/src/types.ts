@@ -35,7 +35,7 @@ export interface Options extends LibraryOptions {
   /** By default it follows each shader's `#version`: `webgl`, `webgl2`, `gles31` or `gles32`. */
   spec?: Spec;
   /** The language to translate to. The default is `essl`. */
-  output?: Output;
+  output?: Exclude<Output, "spirv">;
   /** The device to start from: an ordinary GPU with every extension (the default), or the spec's least with none. */
   baseline?: "ordinary" | "minimum";
   /** The extensions that the context offers, in place of the baseline's. */
@@ -44,14 +44,14 @@ export interface Options extends LibraryOptions {
   resources?: Partial<Record<Resource, number>>;
   /** Without it, `#include` is an error, as in a browser. */
   include?: Include;
-  /** Levels of lint rules that differ from their defaults. */
-  rules?: Partial<Record<RuleName, "allow" | "warn" | "deny">>;
 }
 
-/** The options of `chamfer/small`, which has no linter and no SPIR-V. */
-export interface SmallOptions extends Omit<Options, "output" | "rules"> {
+/** The options of `chamfer/full`, which also has SPIR-V and the linter. */
+export interface FullOptions extends Omit<Options, "output"> {
   /** The language to translate to. The default is `essl`. */
-  output?: Exclude<Output, "spirv">;
+  output?: Output;
+  /** Levels of lint rules that differ from their defaults. */
+  rules?: Partial<Record<RuleName, "allow" | "warn" | "deny">>;
 }
 
 /** A place in a text as it was written, whatever `#line` says. */
@@ -97,7 +97,7 @@ export interface Report {
 export interface Translation extends Report {
   /** ESSL or desktop GLSL. */
   code?: string;
-  /** The words of a SPIR-V module. */
+  /** The words of a SPIR-V module, from `chamfer/full`. */
   spirv?: Uint32Array;
 }
 

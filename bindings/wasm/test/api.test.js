@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { check, Compiler, link, lint, OUTPUTS, reflect, translate } from "chamfer";
-import * as small from "chamfer/small";
+import * as full from "chamfer/full";
 import { fragment, vertex } from "./support.js";
 
 const VERTEX = vertex("attribute vec4 at; varying vec2 uv; void main() { uv = at.xy; gl_Position = at; }", "a.vert");
@@ -13,17 +13,50 @@ const FRAGMENT = fragment(
   "a.frag",
 );
 
-test("the small module is at most 300 kB gzipped", () => {
-  const { length } = gzipSync(readFileSync(new URL("../dist/generated/small_bg.wasm", import.meta.url)));
+test("the main module is at most 300 kB gzipped", () => {
+  const { length } = gzipSync(readFileSync(new URL("../dist/generated/main_bg.wasm", import.meta.url)));
   assert.ok(length <= 300_000, `it is ${length} bytes`);
 });
 
-test("the small module reports as the full one does, and says what it lacks", () => {
+test("the main module reports as the full one does, and says what it lacks", () => {
   const [shader, options] = [vertex('#include "x"\nvoid main() {}'), { include: () => "/* é */ flaot x;" }];
-  assert.deepEqual(new small.Compiler(options).check(shader), check(shader, options));
-  for (const options of [{ output: "spirv" }, { rules: { uninitialized: "allow" } }]) {
-    assert.throws(() => small.check(VERTEX, options), { name: "TypeError", message: /import from "chamfer"/ });
+  assert.deepEqual(new full.Compiler(options).check(shader), check(shader, options));
+  assert.deepEqual(full.link([VERTEX, FRAGMENT]), link([VERTEX, FRAGMENT]));
+  assert.deepEqual(full.reflect(VERTEX), reflect(VERTEX));
+  const lacking = [
+    () => translate(VERTEX, { output: "spirv" }),
+    () => check(VERTEX, { rules: { uninitialized: "allow" } }),
+    () => lint(VERTEX),
+    () => new Compiler().lint(VERTEX),
+  ];
+  for (const call of lacking) {
+    assert.throws(call, { name: "TypeError", message: /import from "chamfer\/full"/ });
   }
+});
+
+/** The value that a constant expression of the type `float` is folded to. */
+function folded(expression) {
+  const source = `#version 300 es\nflat out uint bits; void main() { bits = floatBitsToUint(${expression}); }`;
+  const [, bits] = /_ubits = (\d+)u;\s*}\s*$/.exec(translate(vertex(source), { init_position: false }).code);
+  return new Float32Array(Uint32Array.of(Number(bits)).buffer)[0];
+}
+
+// The build cuts the table of powers that the parser of floats reads.
+test("float literals of every magnitude are read exactly", () => {
+  for (const digits of ["1", "7.0064923", "3.4028235", "1234567890123456789", "0.1234567890123456789012345"]) {
+    for (let exponent = -70; exponent <= 45; exponent++) {
+      const literal = `${digits}e${exponent}`;
+      assert.equal(folded(literal), Math.fround(Number(literal)), literal);
+    }
+  }
+});
+
+test("constants are folded with the right function of `Math`", () => {
+  for (const name of "sin cos tan asin acos atan sinh cosh tanh asinh atanh exp log log2".split(" ")) {
+    assert.equal(folded(`${name}(0.75)`), Math.fround(Math[name](0.75)), name);
+  }
+  const others = ["acosh(2.0)", "atan(1.0, 2.0)", "pow(3.0, 2.0)", "pow(1.0, 1e39)", "exp2(-3.0)"];
+  assert.deepEqual(others.map(folded), [Math.acosh(2), Math.atan2(1, 2), 9, 1, 0.125].map(Math.fround));
 });
 
 test("a mistake has a code, a place, help and a fix", () => {
@@ -71,12 +104,17 @@ test("the baseline, extensions and resources describe the context", () => {
 test("a shader is translated to each output, with the options", () => {
   assert.match(translate(VERTEX).code, /attribute highp vec4 _uat;/);
   assert.match(translate(VERTEX, { output: "glsl330", keep_names: true }).code, /^#version 330.*in vec4 at;/s);
-  for (const output of OUTPUTS.filter((output) => output !== "spirv")) {
-    assert.equal(translate(VERTEX, { output }).code, small.translate(VERTEX, { output }).code);
+  assert.deepEqual(full.OUTPUTS, [...OUTPUTS, "spirv"]);
+  for (const output of OUTPUTS) {
+    assert.equal(translate(VERTEX, { output }).code, full.translate(VERTEX, { output }).code);
   }
-  const { spirv, code } = translate(VERTEX, { output: "spirv" });
+  const { spirv, code } = full.translate(VERTEX, { output: "spirv" });
   assert.ok(spirv instanceof Uint32Array);
   assert.deepEqual([spirv[0], code], [0x07230203, undefined]);
+});
+
+test("a nameless structure gets the name that a 64-bit build gives it", () => {
+  assert.match(translate(vertex("struct { float a; } s; void main() { s.a = 1.0; }")).code, /_0s5f1f820f728f73dd/);
 });
 
 test("there is no code for a shader that is wrong, or that the output cannot hold", () => {
@@ -185,13 +223,13 @@ test("a freed compiler says so", () => {
 
 test("the linter follows the rules' levels, and leaves the verdict alone", () => {
   const shader = vertex("void main() { float size; gl_Position = vec4(size); }");
-  const found = (rules) => lint(shader, { rules }).map(({ code, severity }) => `${severity} ${code}`);
+  const found = (rules) => full.lint(shader, { rules }).map(({ code, severity }) => `${severity} ${code}`);
   assert.deepEqual(found({}), ["warning uninitialized"]);
   assert.deepEqual(found({ uninitialized: "deny" }), ["error uninitialized"]);
   assert.deepEqual(found({ uninitialized: "allow" }), []);
   assert.throws(() => found({ nothing: "deny" }), /unknown rule `nothing`/);
-  assert.ok(check(shader, { rules: { uninitialized: "deny" } }).ok);
-  assert.ok(lint([shader, FRAGMENT]).some(({ severity }) => severity === "error"));
+  assert.ok(full.check(shader, { rules: { uninitialized: "deny" } }).ok);
+  assert.ok(full.lint([shader, FRAGMENT]).some(({ severity }) => severity === "error"));
 });
 
 test("no nesting overflows the stack", () => {
@@ -204,9 +242,9 @@ test("no nesting overflows the stack", () => {
   for (const nesting of nestings) {
     const verdicts = [100, 250, 590, 100_000].map((depth) => {
       const [shader, options] = [vertex(nesting(depth)), { limit_expression_complexity: false }];
-      lint(shader, options);
-      translate(shader, { ...options, output: "spirv" });
-      return small.translate(shader, options).ok;
+      full.lint(shader, options);
+      full.translate(shader, { ...options, output: "spirv" });
+      return translate(shader, options).ok;
     });
     assert.deepEqual([verdicts[0], verdicts.at(-1)], [true, false]);
   }

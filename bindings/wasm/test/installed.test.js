@@ -45,9 +45,8 @@ test("the manual's examples print what their comments say", () => {
 
 test("its types take right calls and refuse wrong ones", () => {
   write(project, {
-    "typed.ts": `import { Compiler, translate } from "chamfer";
-      import { lint } from "chamfer";
-      import { check } from "chamfer/small";
+    "typed.ts": `import { check, Compiler, translate } from "chamfer";
+      import { lint, translate as translateFully } from "chamfer/full";
       import chamfer from "chamfer/plugin";
       import type { Plugin as RollupPlugin } from "${join(PACKAGE, "node_modules/rollup/dist/rollup.js")}";
       import type { Plugin as VitePlugin } from "${join(PACKAGE, "node_modules/vite/dist/node/index.js")}";
@@ -55,6 +54,7 @@ test("its types take right calls and refuse wrong ones", () => {
       export const plugins: [RollupPlugin, VitePlugin] = [chamfer(), chamfer()];
       export const code: string | undefined = translate([{ stage: "fragment", source }]).shaders[0].code;
       lint({ stage: "vertex", source }, { rules: { uninitialized: "deny" }, resources: { MaxDrawBuffers: 4 } });
+      translateFully({ stage: "vertex", source }, { output: "spirv" });
       // @ts-expect-error
       check({ stage: "vertex", source }, { output: "spirv" });
       // @ts-expect-error
@@ -70,7 +70,7 @@ test("a Vite build of a good shader runs in a browser, and that of a bad one fai
   write(project, { ...viteFiles, "index.html": '<script type="module" src="/src/main.js"></script>' });
   write(project, {
     "src/main.js": `${viteFiles["src/main.js"]}
-      import { translate } from "chamfer/small";
+      import { translate } from "chamfer";
       document.body.textContent = translate({ stage: "fragment", source }).code;`,
   });
   succeed(tool("vite"), "build");

@@ -5,7 +5,7 @@ import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language
 import { type Diagnostic as Marker, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import type { Diagnostic, Location, Shader } from "chamfer";
+import type { Diagnostic, Location, Shader } from "chamfer/full";
 import { glsl } from "./language.js";
 
 const READING = [lineNumbers(), highlightSpecialChars(), glsl];

@@ -1,6 +1,6 @@
 // The examples, whose text is in ../examples.
 
-import type { Output, Spec, Stage } from "chamfer";
+import type { Output, Spec, Stage } from "chamfer/full";
 import type { Sketch } from "./sketch.js";
 
 const FILES = import.meta.glob<string>("../examples/*", { query: "?raw", import: "default", eager: true });

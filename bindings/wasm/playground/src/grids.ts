@@ -1,6 +1,6 @@
 // Block layouts and the varying packing, as grids of four columns.
 
-import type { Block, RegisterMap, Stage, Variable } from "chamfer";
+import type { Block, RegisterMap, Stage, Variable } from "chamfer/full";
 import { element, heading, note } from "./dom.js";
 import { blockHeading } from "./tables.js";
 

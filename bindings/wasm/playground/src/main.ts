@@ -1,6 +1,6 @@
 // Wires the page together: each edit or choice compiles again, and redraws what depends on it.
 
-import { Compiler, type Diagnostic, type Location, type Output, OUTPUTS, type Spec, SPECS } from "chamfer";
+import { Compiler, type Diagnostic, type Location, type Output, OUTPUTS, type Spec, SPECS } from "chamfer/full";
 import { find, titled } from "./dom.js";
 import { Editor } from "./editor.js";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples.js";

@@ -1,6 +1,6 @@
 // The live preview: the canvas, its clock and its pointer. It draws our ESSL, never the source.
 
-import { Compiler, type Shader, type Spec } from "chamfer";
+import { Compiler, type Shader, type Spec } from "chamfer/full";
 import { element, find } from "./dom.js";
 import { type Context, prepare, Scene } from "./scene.js";
 

@@ -1,6 +1,6 @@
 // The list of diagnostics below the editor.
 
-import type { Diagnostic, Location } from "chamfer";
+import type { Diagnostic, Location } from "chamfer/full";
 import { counted, element } from "./dom.js";
 
 export interface Actions {

@@ -1,6 +1,6 @@
 // The three views of a compile: its translation, its reflection and its layout.
 
-import type { Program, Reflection, Translation } from "chamfer";
+import type { Program, Reflection, Translation } from "chamfer/full";
 import { element, find, note, titled } from "./dom.js";
 import { Listing } from "./editor.js";
 import { blockGrid, varyingGrid } from "./grids.js";

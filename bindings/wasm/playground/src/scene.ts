@@ -1,6 +1,6 @@
 // Draws one program with WebGL: a square of small triangles, and the inputs that the uniforms' names ask for.
 
-import type { ActiveVariable, Program, Translation } from "chamfer";
+import type { ActiveVariable, Program, Translation } from "chamfer/full";
 
 export type Context = WebGLRenderingContext | WebGL2RenderingContext;
 

@@ -1,6 +1,6 @@
 // What the visitor works on, and its form in a link.
 
-import { type Output, OUTPUTS, type Shader, type Spec, SPECS, STAGES } from "chamfer";
+import { type Output, OUTPUTS, type Shader, type Spec, SPECS, STAGES } from "chamfer/full";
 
 export interface Sketch {
   spec: Spec;

@@ -1,6 +1,6 @@
 // A shader's reflection, as tables.
 
-import type { Block, Reflection, Variable } from "chamfer";
+import type { Block, Reflection, Variable } from "chamfer/full";
 import { element, heading, note, titled } from "./dom.js";
 
 /** A variable, or a field at some depth below one. */

@@ -5,6 +5,8 @@
 
 mod handle;
 mod include;
+#[cfg(target_family = "wasm")]
+mod math;
 mod position;
 mod report;
 mod settings;

@@ -113,5 +113,6 @@ impl<'a> Viewer<'a> {
 }
 
 pub fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("every key is a string")
+    // `expect` would link in the wording of every error that serde_json and `std::io` have.
+    serde_json::to_string(value).unwrap_or_else(|_| unreachable!("every key is a string"))
 }

@@ -100,7 +100,7 @@ fn target(word: &str) -> Result<Target, JsError> {
 }
 
 fn only_in_full(what: &str) -> JsError {
-    JsError::new(&format!("{what} is not in \"chamfer/small\"; import from \"chamfer\""))
+    JsError::new(&format!("{what} is not in \"chamfer\"; import from \"chamfer/full\""))
 }
 
 fn unknown(kind: &str, word: &str) -> JsError {

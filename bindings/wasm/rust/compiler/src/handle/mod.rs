@@ -2,6 +2,7 @@
 
 #[cfg(feature = "full")]
 mod full;
+mod program;
 
 use crate::include::Finder;
 use crate::report::{Named, Report, json};
@@ -34,7 +35,7 @@ impl Handle {
 
     /// Checks a shader and keeps it. Gives its report, or nothing if there is no such stage.
     pub fn add(&mut self, stage: &str, name: String, utf8: &[u8], finder: Option<Finder>) -> Option<String> {
-        let source = str::from_utf8(utf8).expect("a `TextEncoder` wrote it");
+        let Ok(source) = str::from_utf8(utf8) else { unreachable!("a `TextEncoder` wrote it") };
         let stage = Stage::from_spelling(stage)?;
         let spec = self
             .settings
