@@ -14,6 +14,7 @@ const LONGEST_SHOWN_LINE: usize = 1000;
 
 /// How rendered diagnostics look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Style {
     /// Only text.
     Plain,

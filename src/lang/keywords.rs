@@ -78,6 +78,7 @@ words! {
 
 words! {
     /// A value of the type `yuvCscStandardEXT`.
+    #[non_exhaustive]
     pub enum YuvStandard {
         Itu601 = "itu_601",
         Itu601FullRange = "itu_601_full_range",

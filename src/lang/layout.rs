@@ -86,6 +86,7 @@ impl Format {
 
 words! {
     /// What a geometry shader takes or gives, or what the tessellator makes.
+    #[non_exhaustive]
     pub enum Primitive {
         Points = "points",
         Lines = "lines",
@@ -115,6 +116,7 @@ impl Primitive {
 
 words! {
     /// How the tessellator divides an edge.
+    #[non_exhaustive]
     pub enum Spacing {
         Equal = "equal_spacing",
         FractionalEven = "fractional_even_spacing",
@@ -142,6 +144,7 @@ words! {
 
 words! {
     /// An advanced blend equation that a fragment shader supports.
+    #[non_exhaustive]
     pub enum BlendEquation {
         Multiply = "blend_support_multiply",
         Screen = "blend_support_screen",

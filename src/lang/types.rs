@@ -4,6 +4,7 @@ use std::fmt;
 
 /// What the components of a scalar, vector or matrix are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Scalar {
     /// `float`
     Float,
@@ -57,6 +58,7 @@ impl Numeric {
 
 /// A handle to texels: a sampler, an image or a pixel-local plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Texture {
     /// How the texels are reached.
     pub class: TextureClass,
@@ -70,6 +72,7 @@ pub struct Texture {
 
 /// How the texels of a [`Texture`] are reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TextureClass {
     /// `sampler…`
     Sampler,
@@ -103,6 +106,7 @@ pub enum Dim {
 
 /// What a lookup gives. `Shadow` lives here, so that an integer shadow sampler cannot be written down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Texel {
     /// `vec4`
     Float,
@@ -191,13 +195,16 @@ impl Type {
     /// Every type with a keyword has a [`code`](Self::code) below this.
     pub(crate) const BUILTIN_CODES: usize = 2 * TEXTURE_BIT as usize;
 
-    /// A vector of 2 to 4 components, or with `size` 1 a scalar.
+    /// A vector of 2 to 4 components, or with `size` 1 a scalar. Any other size panics.
+    #[inline]
     pub const fn vector(scalar: Scalar, size: u8) -> Type {
+        assert!(matches!(size, 1..=4), "a vector has 1 to 4 components");
         Type::from_numeric(Numeric { scalar, columns: 1, rows: size })
     }
 
-    /// A matrix of 2 to 4 columns and rows.
+    /// A matrix of 2 to 4 columns and rows. Any other size panics.
     pub const fn matrix(columns: u8, rows: u8) -> Type {
+        assert!(matches!((columns, rows), (2..=4, 2..=4)), "a matrix has 2 to 4 columns and rows");
         Type::from_numeric(Numeric { scalar: Scalar::Float, columns, rows })
     }
 

@@ -189,6 +189,7 @@ pub struct Qualifier {
 
 /// Which [`Qualifier`] it is.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum QualifierKind {
     /// A keyword, such as `uniform`, `flat` or `highp`.
     Word(QualifierWord),
@@ -220,6 +221,7 @@ pub struct TypeSpecifier {
 
 /// A [`TypeSpecifier`] without its array sizes.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum BaseType {
     /// A type with a keyword.
     Builtin(Type),
@@ -409,6 +411,7 @@ pub enum ExprKind {
 
 /// What stands before the arguments of a call.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Callee {
     /// A function or a structure.
     Name(Name),

@@ -1,7 +1,7 @@
 //! A handle is reused, and moves between threads.
 
 use crate::support::repository_path;
-use chamfer::{Compiler, Spec, Stage, Target, VulkanVersion};
+use chamfer::{Code, Compiler, Spec, Stage, Target, VulkanVersion};
 
 /// Whole shaders of every stage, and each of them cut off in its middle.
 fn shaders() -> Vec<(Stage, String)> {
@@ -38,6 +38,32 @@ fn a_used_handle_gives_what_a_new_one_does_in_any_order() {
             assert_eq!(results(&mut used, &shaders[position]), expected[position]);
         }
     }
+}
+
+#[test]
+fn compile_gives_what_check_and_translate_do() {
+    let mut compiler = Compiler::new(Spec::Gles32);
+    for target in [Target::Essl, Target::Glsl, Target::Spirv(VulkanVersion::V1_0)] {
+        compiler.config_mut().target = target;
+        for (stage, source) in shaders() {
+            let shader = compiler.check(stage, &source);
+            match (compiler.compile(stage, &source), compiler.translate(&shader)) {
+                (Ok(one), Ok(other)) => assert_eq!((one.text(), one.spirv()), (other.text(), other.spirv())),
+                (Err(one), Err(other)) => assert!(one.to_string().ends_with(&other.to_string())),
+                (one, other) => panic!("{one:?} against {other:?}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn compile_keeps_the_warnings_of_the_shader_and_of_its_translation() {
+    let mut compiler = Compiler::new(Spec::WebGl);
+    compiler.config_mut().target = Target::Essl300;
+    compiler.config_mut().options.keep_names = true;
+    let translation = compiler.compile(Stage::Vertex, "#pragma odd\nattribute vec4 layout; void main() {}").unwrap();
+    let codes: Vec<Code> = translation.warnings().iter().map(|warning| warning.code).collect();
+    assert_eq!(codes, [Code::UnknownPragma, Code::NameNotKept]);
 }
 
 #[test]

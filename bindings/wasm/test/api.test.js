@@ -113,8 +113,17 @@ test("a shader is translated to each output, with the options", () => {
   assert.deepEqual([spirv[0], code], [0x07230203, undefined]);
 });
 
-test("a nameless structure gets the name that a 64-bit build gives it", () => {
-  assert.match(translate(vertex("struct { float a; } s; void main() { s.a = 1.0; }")).code, /_0s5f1f820f728f73dd/);
+test("a nameless structure gets the name that a native build gives it", () => {
+  assert.match(translate(vertex("struct { float a; } s; void main() { s.a = 1.0; }")).code, /_0s6c7910cb3a49cc9b/);
+});
+
+test("a float of any exponent keeps its value, though the build drops part of the parser's table", () => {
+  for (let exponent = -64; exponent <= 20; exponent++) {
+    const literal = `123456789012345678e${exponent}`;
+    const { code } = translate(vertex(`void main() { gl_PointSize = ${literal}; }`));
+    const written = [...code.matchAll(/gl_PointSize = (.*);/g)].at(-1)[1];
+    assert.equal(Math.fround(Number(written)), Math.fround(Number(literal)), literal);
+  }
 });
 
 test("there is no code for a shader that is wrong, or that the output cannot hold", () => {

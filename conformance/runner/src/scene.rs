@@ -128,7 +128,7 @@ impl Values {
         let given = self.0.get(name.strip_suffix("[0]").unwrap_or(name)).filter(|numbers| !numbers.is_empty());
         given.map_or(&[0.0][..], Vec::as_slice).iter().cycle().map(move |&number| match scalar {
             Scalar::Float => (number as f32).to_bits(),
-            Scalar::Int | Scalar::Uint | Scalar::Bool => number as i64 as u32,
+            _ => number as i64 as u32,
         })
     }
 }

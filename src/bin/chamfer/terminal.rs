@@ -37,7 +37,7 @@ pub fn show(mut stream: impl RawStream + AsLockedWrite, style: Style, text: &str
     };
     match style {
         Style::Colored => AutoStream::always(stream).write_all(text.as_bytes()),
-        Style::Plain => stream.write_all(text.as_bytes()),
+        _ => stream.write_all(text.as_bytes()),
     }
 }
 

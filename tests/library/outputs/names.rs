@@ -90,6 +90,12 @@ fn stages_agree_on_a_nameless_structure() {
     assert_eq!(program([&producer, &consumer])[0].count("struct"), 1);
 }
 
+/// The FNV-1a of `;float a`. Another build may translate the other stage.
+#[test]
+fn a_nameless_structure_has_one_name_in_every_build() {
+    vertex(100, "struct { float a; } s; void main() { s.a = 1.0; }").has(&["struct _0s6c7910cb3a49cc9b {"]);
+}
+
 #[test]
 fn nameless_structures_of_different_precisions_stay_apart() {
     let case = vertex(100, "uniform struct { lowp float x; } a; uniform struct { float x; } b; void main() {}");

@@ -231,7 +231,7 @@ impl Generator {
                 let range = match scalar {
                     Scalar::Bool => 0..=1,
                     Scalar::Uint => 0..=FLOAT_BOUND,
-                    Scalar::Int | Scalar::Float => -FLOAT_BOUND..=FLOAT_BOUND,
+                    _ => -FLOAT_BOUND..=FLOAT_BOUND,
                 };
                 self.uniforms.set(path, (0..ty.components()).map(|_| self.random.i32(range.clone()).into()));
             }

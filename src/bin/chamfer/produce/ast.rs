@@ -106,6 +106,7 @@ impl<'a> Line<'a> {
                 match qualifier.kind {
                     QualifierKind::Word(word) => self.say(format!("qualifier {word}"), []),
                     QualifierKind::Layout(items) => self.say("layout", ast[items].iter().map(Node::LayoutItem)),
+                    _ => self.say("broken", []),
                 };
                 qualifier.span
             }
@@ -173,7 +174,7 @@ impl<'a> Line<'a> {
                 let words = name.map_or("struct".to_owned(), |name| self.named("struct", name));
                 self.say(words, ast[fields].iter().map(Node::Variables))
             }
-            BaseType::Broken => self.say("broken", []),
+            _ => self.say("broken", []),
         };
         self.and(ast[specifier.dimensions].iter().map(Node::Dimension));
         specifier.span
@@ -239,6 +240,7 @@ impl<'a> Line<'a> {
                 Callee::Name(name) => self.say(format!("call {}", ast.name(name)), []),
                 Callee::Type(ty) => self.say(format!("construct {}", ty.keyword().unwrap_or_default()), []),
                 Callee::Array(ty) => self.say("construct", [Node::Type(ty)]),
+                _ => self.say("broken", []),
             }
             .and(ast[arguments].iter().copied().map(Node::Expr)),
             _ => self.say("broken", []),

@@ -192,15 +192,6 @@ impl Painter<'_> {
                     ];
                     setters[rows - 1](gl, location, bytemuck::cast_slice(&words));
                 }
-                Scalar::Int | Scalar::Bool => {
-                    let setters = [
-                        Gl::uniform_1_i32_slice,
-                        Gl::uniform_2_i32_slice,
-                        Gl::uniform_3_i32_slice,
-                        Gl::uniform_4_i32_slice,
-                    ];
-                    setters[rows - 1](gl, location, bytemuck::cast_slice(&words));
-                }
                 Scalar::Uint => {
                     let setters = [
                         Gl::uniform_1_u32_slice,
@@ -209,6 +200,15 @@ impl Painter<'_> {
                         Gl::uniform_4_u32_slice,
                     ];
                     setters[rows - 1](gl, location, &words);
+                }
+                _ => {
+                    let setters = [
+                        Gl::uniform_1_i32_slice,
+                        Gl::uniform_2_i32_slice,
+                        Gl::uniform_3_i32_slice,
+                        Gl::uniform_4_i32_slice,
+                    ];
+                    setters[rows - 1](gl, location, bytemuck::cast_slice(&words));
                 }
             }
         }

@@ -90,7 +90,7 @@ fn zeroed(objects: &mut Objects, format: Format) -> Result<glow::Texture> {
         match format.scalar() {
             Scalar::Int => gl.clear_buffer_i32_slice(glow::COLOR, 0, &[0; 4]),
             Scalar::Uint => gl.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]),
-            Scalar::Float | Scalar::Bool => gl.clear_buffer_f32_slice(glow::COLOR, 0, &[0.0; 4]),
+            _ => gl.clear_buffer_f32_slice(glow::COLOR, 0, &[0.0; 4]),
         }
     }
     Ok(texture)

@@ -51,25 +51,26 @@ fn fields_of(group: &str) -> String {
 fn gl_name(ty: Type) -> Option<String> {
     match ty.kind() {
         _ if ty.gl_enum() == 0 => None,
-        TypeKind::Numeric(numeric) => Some(numeric_name(numeric)),
+        TypeKind::Numeric(numeric) => numeric_name(numeric),
         TypeKind::Texture(texture) => texture_name(texture),
         _ => Some("GL_UNSIGNED_INT_ATOMIC_COUNTER".to_owned()),
     }
 }
 
-fn numeric_name(Numeric { scalar, columns, rows }: Numeric) -> String {
+fn numeric_name(Numeric { scalar, columns, rows }: Numeric) -> Option<String> {
     let scalar = match scalar {
         Scalar::Float => "FLOAT",
         Scalar::Int => "INT",
         Scalar::Uint => "UNSIGNED_INT",
         Scalar::Bool => "BOOL",
+        _ => return None,
     };
-    match (columns, rows) {
+    Some(match (columns, rows) {
         (1, 1) => format!("GL_{scalar}"),
         (1, _) => format!("GL_{scalar}_VEC{rows}"),
         _ if columns == rows => format!("GL_{scalar}_MAT{columns}"),
         _ => format!("GL_{scalar}_MAT{columns}x{rows}"),
-    }
+    })
 }
 
 fn texture_name(Texture { class, dim, texel, arrayed, .. }: Texture) -> Option<String> {
@@ -78,6 +79,7 @@ fn texture_name(Texture { class, dim, texel, arrayed, .. }: Texture) -> Option<S
         Texel::Int => ("INT_", ""),
         Texel::Uint => ("UNSIGNED_INT_", ""),
         Texel::Shadow => ("", "_SHADOW"),
+        _ => return None,
     };
     let shape = match dim {
         Dim::D2 => "2D",
