@@ -11,7 +11,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::fs::write(out.join(file), code)?;
     }
     lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(&out).process()?;
+    // Some inlining pays only where speed comes before size, which it does not in the WebAssembly.
+    println!("cargo::rustc-check-cfg=cfg(for_speed)");
     if std::env::var("OPT_LEVEL")? == "3" {
+        println!("cargo::rustc-cfg=for_speed");
         inline_goto(&out.join("essl.rs"))?;
     }
     Ok(())

@@ -86,7 +86,7 @@ impl Naming {
     }
 
     /// The name of a variable, a function, a structure or a block. Names of the language itself stay as they are.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn of<'a>(&self, module: &'a Module, name: Name) -> Mapped<'a> {
         self.map(module, name, true)
     }
@@ -101,7 +101,7 @@ impl Naming {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn map<'a>(&self, module: &'a Module, name: Name, is_in_scope: bool) -> Mapped<'a> {
         match self.0 {
             Scheme::Prefix if !name.is_fixed() => prefixed(module.name(name)),
@@ -232,7 +232,7 @@ fn output_calls(config: &Config, module: &Module, builtin: Builtin) -> bool {
 }
 
 impl Mapped<'_> {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn write_to(self, text: &mut impl Write) -> fmt::Result {
         let spelling = match self {
             Mapped::Kept(spelling) => spelling,

@@ -26,7 +26,7 @@ impl Checker<'_> {
     }
 
     /// Gives `name` its meaning in the innermost scope. The result says whether it hides another.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn declare(&mut self, name: Identifier, symbol: Symbol) -> Usage {
         self.check_not_reserved(name);
         let hides = self.buffers.scopes.find(name.name).is_some();

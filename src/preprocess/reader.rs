@@ -62,7 +62,7 @@ impl Reader {
         lexer
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn lex(&mut self, text: &str) -> (TokenKind, Range<usize>) {
         let mut lexer = self.lexer(text);
         let (kind, range) = match lexer.next() {

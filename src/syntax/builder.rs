@@ -80,7 +80,7 @@ impl Builder {
         self.abandon_declaration();
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn expr(&mut self, kind: ExprKind, span: Span) -> Id<Expr> {
         self.tree.exprs.add(Expr { kind, span })
     }

@@ -74,7 +74,7 @@ impl Checker<'_> {
     }
 
     /// Reads the items that are `allowed` on `subject`, and reports the others.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn written_layout(&mut self, written: &Written, allowed: Items, subject: &str) -> WrittenLayout {
         let mut layout = WrittenLayout::default();
         if written.kinds.contains(Kinds::LAYOUT) {

@@ -70,7 +70,7 @@ impl Checker<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn shared_part(&mut self, written: &Written, element: Type, type_span: Span) -> Shared {
         let mut qualifiers = written.qualifiers;
         if self.is_at_global_scope() {

@@ -179,7 +179,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn declarator(&mut self, id: VariableId) {
         self.declare_variable(id);
         if self.module[id].ty.is_array() {

@@ -15,7 +15,7 @@ const POSTFIX: u8 = 15;
 
 impl Writer<'_> {
     /// Writes an expression where nothing may stand bare that binds less tightly than `floor`.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn expr(&mut self, id: ExprId, floor: u8) {
         let expr = &self.module[id];
         match expr.kind {
@@ -157,7 +157,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn arguments(&mut self, arguments: List<ExprId>) {
         self.text.push("(");
         for (position, &argument) in self.module[arguments].iter().enumerate() {

@@ -38,7 +38,7 @@ impl Writer<'_> {
     }
 
     /// Most numbers in a shader are one digit.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn scalar(&mut self, scalar: Scalar, bits: Bits, floor: u8) {
         let digit = bits.float() as u8;
         match scalar {

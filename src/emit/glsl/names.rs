@@ -65,7 +65,7 @@ fn leading_number(spelling: &str) -> Option<u32> {
 }
 
 impl Writer<'_> {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn declare_variable(&mut self, id: VariableId) {
         let (variable, start) = (&self.module[id], self.text.len());
         self.declared_name(variable.name, variable.usage, variable.storage().is_interface());
@@ -141,7 +141,7 @@ impl Writer<'_> {
         self.declared.fields[id.index()] = self.text.since(start);
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn variable_name(&mut self, id: VariableId) {
         self.repeat_or_builtin(self.declared.variables[id.index()], |module| module[id].name);
     }
@@ -161,7 +161,7 @@ impl Writer<'_> {
     }
 
     /// What the output has not declared, the target has.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn repeat_or_builtin(&mut self, piece: Piece, name: impl FnOnce(&Module) -> Name) {
         if piece.is_empty() { self.verbatim(name(self.module)) } else { self.text.repeat(piece) }
     }
@@ -171,7 +171,7 @@ impl Writer<'_> {
         self.text.push(self.module.name(name));
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn declared_name(&mut self, name: Name, usage: Usage, is_interface: bool) {
         // A name of the shader's own, which the language does not know, can hide nothing of the target's.
         if name.is_fixed() || usage.intersects(Usage::VERBATIM | Usage::SHADOWS | Usage::GENERATED) {
@@ -196,7 +196,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn mapped(&mut self, mapped: Mapped) {
         mapped.write_to(&mut self.text).expect("text takes all that is written");
     }

@@ -62,7 +62,7 @@ impl Writer<'_> {
     }
 
     /// All that stands between the layout and the storage.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn qualifiers(&mut self, qualifiers: &Qualifiers) {
         let Qualifiers { flags, interpolation, sampling, memory, .. } = qualifiers;
         if !flags.is_empty() || interpolation.is_some() || sampling.is_some() || !memory.is_empty() {
@@ -89,7 +89,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn storage(&mut self, storage: Storage) {
         match storage {
             Storage::Local | Storage::Global | Storage::ParameterIn => {}
@@ -109,7 +109,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn precision(&mut self, precision: Option<Precision>) {
         if self.dialect.is_es() {
             self.text.push_word(Word::precision(precision));
@@ -117,7 +117,7 @@ impl Writer<'_> {
     }
 
     /// The type without its array dimensions.
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn type_name(&mut self, ty: Type) {
         match self.numeric_types.get(ty) {
             Some(word) => self.text.push_word(word),
@@ -134,7 +134,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn dimensions(&mut self, ty: Type) {
         if ty.is_array() {
             self.brackets(ty);

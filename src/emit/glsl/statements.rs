@@ -38,7 +38,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn stmt(&mut self, kind: &StmtKind) {
         match *kind {
             StmtKind::Declare(variable) => self.variable(variable, &self.module[variable].qualifiers),

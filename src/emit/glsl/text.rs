@@ -68,7 +68,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn push(&mut self, piece: &str) {
         self.push_padded(piece.as_bytes(), piece.len());
     }
@@ -137,7 +137,7 @@ impl<'a> Text<'a> {
 }
 
 impl fmt::Write for Text<'_> {
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn write_str(&mut self, piece: &str) -> fmt::Result {
         self.push(piece);
         Ok(())

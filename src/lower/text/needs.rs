@@ -91,7 +91,7 @@ impl Needs {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_speed, inline(always))]
     fn add_if(&mut self, holds: bool, need: Need, span: Span) {
         if holds {
             self.add(need, span);
@@ -199,7 +199,7 @@ fn global(module: &Module, variable: &Variable, needs: &mut Needs) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn qualifiers(qualifiers: &Qualifiers, span: Span, needs: &mut Needs) {
     let mut add = |holds, need| needs.add_if(holds, need, span);
     add(qualifiers.is_invariant(), INVARIANT);
@@ -208,7 +208,7 @@ fn qualifiers(qualifiers: &Qualifiers, span: Span, needs: &mut Needs) {
     add(qualifiers.layout.binding.is_some(), Need::since(420, "`layout(binding)`"));
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn of_type(module: &Module, ty: Type, span: Span, needs: &mut Needs) {
     if !ty.is_numeric() {
         of_other_type(module, ty, span, needs);
@@ -278,7 +278,7 @@ fn is_matrix_from_matrix(module: &Module, expr: &Expr) -> bool {
     is_matrix(expr) && matches!(expr.kind, ExprKind::Construct(arguments) if has_matrix(&module[arguments]))
 }
 
-#[inline(always)]
+#[cfg_attr(for_speed, inline(always))]
 fn expression(module: &Module, expr: &Expr) -> Option<Need> {
     match expr.kind {
         ExprKind::Builtin { overload, .. } => function(overload.get().builtin).filter(|_| is_late(overload.get())),
