@@ -10,7 +10,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (file, code) in build::tables() {
         std::fs::write(out.join(file), code)?;
     }
-    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(&out).process()?;
+    // Forced, since a parser that is already there may have been changed below.
+    lalrpop::Configuration::new().force_build(true).set_in_dir("grammar").set_out_dir(&out).process()?;
     // Some inlining pays only where speed comes before size, which it does not in the WebAssembly.
     println!("cargo::rustc-check-cfg=cfg(for_speed)");
     if std::env::var("OPT_LEVEL")? == "3" {

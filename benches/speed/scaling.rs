@@ -7,8 +7,10 @@ use chamfer::{Spec, Stage};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-const SIZES: [usize; 2] = [2_000, 20_000];
-const ROUNDS: usize = 7;
+const SIZES: [usize; 2] = [4_000, 40_000];
+const ROUNDS: usize = 5;
+/// More bytes than the two lines of any shape have.
+const LONGEST_LINES: usize = 128;
 
 /// A kind of large shader: a line for the global scope and one for `main`, where `@` stands for a running number.
 pub struct Shape {
@@ -28,10 +30,14 @@ pub const SHAPES: &[Shape] = &[
 
 impl Shape {
     pub fn fragment_shader(&self, size: usize) -> String {
-        let lines = |line: &str| (0..size).map(|number| line.replace('@', &number.to_string()) + "\n").collect();
-        let (globals, locals): (String, String) = (lines(self.global), lines(self.local));
-        let head = "#version 300 es\nprecision highp float;\nin float x;\nout float sum;";
-        format!("{head}\n{globals}void main() {{\nsum = 0.0;\n{locals}}}\n")
+        // Made in one piece. What is freed on the way would serve the job, and hide some of its memory.
+        let mut text = String::with_capacity(LONGEST_LINES * (size + 1));
+        let head = "#version 300 es\nprecision highp float;\nin float x;\nout float sum;\n";
+        for (before, line) in [(head, self.global), ("void main() {\nsum = 0.0;\n", self.local)] {
+            text += before;
+            text.extend((0..size).map(|number| line.replace('@', &number.to_string()) + "\n"));
+        }
+        text + "}\n"
     }
 
     fn case(&self, size: usize) -> Case {
