@@ -1,10 +1,11 @@
-//! One generator for each file of `builtins/`. Each returns Rust source.
+//! One generator for each file of `builtins/`, which returns Rust source, and one for the grammar.
 
 mod extensions;
 mod functions;
 mod gates;
 mod keywords;
 mod names;
+pub mod parser;
 mod resources;
 mod spirv;
 mod table;

@@ -6,18 +6,20 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
-/// The position of a `T` in its arena, plus one, so that `Option<Id<T>>` is free.
+/// The position of a `T` in its arena, with the top bit set, so that `Option<Id<T>>` is free.
 pub struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
 
+const TOP_BIT: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
+
 impl<T> Id<T> {
-    /// The limits on source size and macro expansion keep every arena far below 2³² nodes.
+    /// The limits on source size and macro expansion keep every arena far below 2³¹ nodes.
     pub(crate) fn new(index: usize) -> Self {
-        Id(NonZeroU32::MIN.saturating_add(index as u32), PhantomData)
+        Id(TOP_BIT | index as u32, PhantomData)
     }
 
     /// The position in the arena, for tables that run beside it.
     pub fn index(self) -> usize {
-        self.0.get() as usize - 1
+        (self.0.get() - TOP_BIT.get()) as usize
     }
 }
 
@@ -82,8 +84,14 @@ impl<T> Arena<T> {
     /// Moves the top of `stack`, from `start` on, into a list. Lists that nest are gathered on a stack first, so that
     /// each ends up in one piece.
     #[inline]
-    pub(crate) fn add_from(&mut self, stack: &mut Vec<T>, start: usize) -> List<T> {
-        self.add_list(stack.drain(start..))
+    pub(crate) fn add_from(&mut self, stack: &mut Vec<T>, start: usize) -> List<T>
+    where
+        T: Copy,
+    {
+        let first = self.0.len();
+        self.0.extend_from_slice(&stack[start..]);
+        stack.truncate(start);
+        List::between(first, self.0.len())
     }
 
     pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = Id<T>> + ExactSizeIterator + use<T> {
@@ -92,6 +100,11 @@ impl<T> Arena<T> {
 
     pub(crate) fn entries(&self) -> impl DoubleEndedIterator<Item = (Id<T>, &T)> {
         self.ids().zip(&self.0)
+    }
+
+    /// Room that is not used costs no memory, unlike the copies that growing leaves behind.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.0.reserve(count);
     }
 
     pub(crate) fn clear(&mut self) {

@@ -13,17 +13,22 @@ use std::time::Instant;
 /// `benches/peers` compiles the same file.
 const SMALL_SHADER: &str = include_str!("../small.frag");
 
-/// Runs in a process of its own, so that nothing is warm.
-pub fn print_first_compile() {
+fn first_compile_seconds() -> f64 {
     let start = Instant::now();
     let mut compiler = Compiler::new(Spec::WebGl2);
-    let shader = compiler.check(Stage::Fragment, black_box(SMALL_SHADER));
-    black_box(compiler.translate(&shader).expect("the small shader is valid"));
-    println!("{}", start.elapsed().as_secs_f64());
+    black_box(compiler.compile(Stage::Fragment, black_box(SMALL_SHADER)).expect("the small shader is valid"));
+    start.elapsed().as_secs_f64()
 }
 
-fn reported_seconds(command: &mut Command) -> Result<f64> {
-    Ok(String::from_utf8(command.output()?.stdout)?.trim().parse()?)
+/// Runs in a process of its own. It prints the time of the first handle, when nothing is warm, and the best of later ones.
+pub fn print_first_compile() {
+    let first = first_compile_seconds();
+    let later = (0..20).map(|_| first_compile_seconds()).fold(f64::INFINITY, f64::min);
+    println!("[{first}, {later}]");
+}
+
+fn reported_seconds(command: &mut Command) -> Result<[f64; 2]> {
+    Ok(serde_json::from_slice(&command.output()?.stdout)?)
 }
 
 fn race_command_lines(rounds: usize, files: &[PathBuf]) -> Result<[f64; 2]> {
@@ -34,11 +39,13 @@ fn race_command_lines(rounds: usize, files: &[PathBuf]) -> Result<[f64; 2]> {
 pub fn print_table(cases: &[Case]) -> Result {
     println!("\n| Job | Peer | chamfer, ms | Peer, ms | Ratio |\n| --- | --- | ---: | ---: | ---: |");
     let print = |job: &str, peer: &str, [own, other]: [f64; 2]| {
-        println!("| {job} | {peer} | {:.2} | {:.2} | {:.1}x |", own * 1e3, other * 1e3, other / own);
+        println!("| {job} | {peer} | {:.3} | {:.3} | {:.1}x |", own * 1e3, other * 1e3, other / own);
     };
-    let ours = || reported_seconds(Command::new(std::env::current_exe()?).arg("first-compile"));
-    let first = in_turn(101, ours, || reported_seconds(&mut peer("first-compile")?))?;
-    print("A new handle and its first compile", "ANGLE", first);
+    for (position, when) in ["the first of its process", "a later one"].into_iter().enumerate() {
+        let ours = || Ok(reported_seconds(Command::new(std::env::current_exe()?).arg("first-compile"))?[position]);
+        let times = in_turn(101, ours, || Ok(reported_seconds(&mut peer("first-compile")?)?[position]))?;
+        print(&format!("A new handle and its first compile: {when}"), "ANGLE", times);
+    }
 
     let folder = tempfile::tempdir()?;
     let write = |name: String, text: &str| {

@@ -82,6 +82,9 @@ pub fn check(
     module.layout = StageLayout { invariant_all, optimize, debug, ..StageLayout::default() };
     module.constants.budget = config.limits.constant_scalars;
     module.notes.enabled_extensions = directives.named_extensions;
+    module.exprs.reserve(tree.exprs.all().len());
+    module.stmts.reserve(tree.stmts.all().len());
+    module.variables.reserve(tree.declarators.all().len() + tree.parameters.all().len());
     buffers.reset();
     buffers.scopes.prepare(&module.names);
     let mut checker = Checker {

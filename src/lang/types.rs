@@ -231,12 +231,14 @@ impl Type {
     /// What the type is.
     #[inline]
     pub fn kind(self) -> TypeKind {
+        if let Some(numeric) = self.as_numeric() {
+            return TypeKind::Numeric(numeric);
+        }
         match self {
             Type::VOID => TypeKind::Void,
             Type::ATOMIC_COUNTER => TypeKind::AtomicCounter,
             Type::YUV_STANDARD => TypeKind::YuvStandard,
-            _ => (self.as_numeric().map(TypeKind::Numeric))
-                .or(self.as_array().map(TypeKind::Array))
+            _ => (self.as_array().map(TypeKind::Array))
                 .or(self.as_struct().map(TypeKind::Struct))
                 .or(self.as_texture().map(TypeKind::Texture))
                 .unwrap_or(TypeKind::Error),

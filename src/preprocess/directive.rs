@@ -79,7 +79,7 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn directive(&mut self) {
-        let keyword = self.read();
+        let keyword = self.read_spelled();
         self.reader.is_at_line_start = is_line_end(keyword);
         let directive = Directive::from_spelling(self.spelling(keyword));
         if directive != Some(Directive::Version) {

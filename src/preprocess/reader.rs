@@ -88,20 +88,29 @@ pub fn raw_tokens(text: &str) -> impl Iterator<Item = (TokenKind, Range<usize>)>
 impl Preprocessor<'_> {
     /// The next token of the text, line ends included.
     pub(super) fn read(&mut self) -> Token {
+        let (kind, range) = self.next_kind();
+        let text = self.source.map.buffer();
+        let (value, flags) = value_of(kind, text, range.clone(), &mut self.buffers.interner, self.names);
+        Token { value, flags, ..Token::spanning(kind, range) }
+    }
+
+    /// The same without its value, for a token of which only the spelling matters.
+    pub(super) fn read_spelled(&mut self) -> Token {
+        let (kind, range) = self.next_kind();
+        Token::spanning(kind, range)
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    fn next_kind(&mut self) -> (TokenKind, Range<usize>) {
         loop {
-            let text = self.source.map.buffer();
-            let (kind, range) = self.reader.lex(text);
-            match kind {
-                TokenKind::Comment => {}
-                TokenKind::OpenComment => self.report_open_comment(range),
-                TokenKind::Newline => return Token::spanning(kind, range),
-                _ => {
-                    let (value, flags) = value_of(kind, text, range.clone(), &mut self.buffers.interner, self.names);
-                    let token = Token { value, flags, ..Token::spanning(kind, range) };
-                    if usize::from(token.len) > self.longest_token {
-                        self.report_long_token(token);
+            match self.reader.lex(self.source.map.buffer()) {
+                (TokenKind::Comment, _) => {}
+                (TokenKind::OpenComment, range) => self.report_open_comment(range),
+                (kind, range) => {
+                    if range.len() > self.longest_token && kind != TokenKind::Newline {
+                        self.report_long_token(Token::spanning(kind, range.clone()));
                     }
-                    return token;
+                    return (kind, range);
                 }
             }
         }
@@ -128,14 +137,22 @@ impl Preprocessor<'_> {
                 _ if range.len() > longest_token => break,
                 _ => value_of(kind, text, range.clone(), interner, names),
             };
-            let token = Token { value, flags, ..Token::spanning(kind, range) };
+            let (offset, len) = (range.start as u32, (range.end - range.start) as u16);
+            let token = Token { kind, flags, len, value, offset, expansion: None };
             let is_macro = token.as_name().is_some_and(|name| macros.find(name).is_some());
             if is_macro || flags.contains(TokenFlags::SUSPECT) || output.len() >= most_tokens {
                 break;
             }
             output.push(token);
-            // Whether a space follows is hard to predict, so the usual one is passed without a branch.
-            lexer.bump(usize::from(lexer.remainder().first() == Some(&b' ')));
+            // How much white space follows is hard to predict, so the usual kinds are passed without a loop.
+            match lexer.remainder().first_chunk::<16>() {
+                Some(&bytes @ [b'\n', ..]) => {
+                    count_at_line_start = output.len();
+                    lexer.bump(line_break_length(bytes));
+                }
+                Some(&[next, ..]) => lexer.bump(usize::from(next == b' ')),
+                None => {}
+            }
         }
         self.reader.is_at_line_start = output.len() == count_at_line_start;
         self.reader.position = lexer.span().start;
@@ -175,6 +192,17 @@ impl Preprocessor<'_> {
     fn report_long_token(&mut self, token: Token) {
         self.report(Code::TokenTooLong, token, format!("a token may have at most {} characters", self.longest_token));
     }
+}
+
+/// How many of the bytes are a line feed and an indent of spaces or of tabs.
+#[inline]
+fn line_break_length(bytes: [u8; 16]) -> usize {
+    let length_with = |indent: u8| {
+        let mut usual = [indent; 16];
+        usual[0] = b'\n';
+        (u128::from_le_bytes(bytes) ^ u128::from_le_bytes(usual)).trailing_zeros() as usize / 8
+    };
+    length_with(b' ').max(length_with(b'\t'))
 }
 
 /// These travel in registers. A whole token would be put together in memory, and reading it back at once stalls.

@@ -29,7 +29,7 @@ pub struct Feed<'a> {
     repairs: &'a [Repair],
     /// The tokens before the next repair, or else before the end.
     tokens: &'a [Token],
-    position: u32,
+    position: usize,
 }
 
 impl<'a> Feed<'a> {
@@ -41,13 +41,13 @@ impl<'a> Feed<'a> {
         position: u32,
     ) -> Feed<'a> {
         let repairs = &repairs[repairs.partition_point(|repair| repair.span.start < position)..];
-        Feed { source, directives, known, repairs, tokens: unrepaired(source, repairs), position }
+        Feed { source, directives, known, repairs, tokens: unrepaired(source, repairs), position: position as usize }
     }
 
     #[cold]
     fn repair(&mut self) -> Option<(u32, Terminal, u32)> {
         let (repair, rest) = self.repairs.split_first()?;
-        (self.repairs, self.tokens, self.position) = (rest, unrepaired(self.source, rest), repair.span.end);
+        (self.repairs, self.tokens, self.position) = (rest, unrepaired(self.source, rest), repair.span.end as usize);
         let terminal = if repair.span.is_empty() { Terminal::Semicolon } else { Terminal::Broken };
         Some((repair.span.start, terminal, repair.span.end))
     }
@@ -55,7 +55,7 @@ impl<'a> Feed<'a> {
     /// The terminal of the present token, which has none in its slot.
     #[cold]
     fn classify(&mut self, slot: usize) -> Terminal {
-        let (token, directives) = (self.tokens[self.position as usize], self.directives);
+        let (token, directives) = (self.tokens[self.position], self.directives);
         let is_always_core =
             |keyword: &Keyword| Stage::ALL.iter().all(|&stage| keyword.gate.get().is_core(directives.version, stage));
         match token.as_name().and_then(Keyword::named) {
@@ -63,7 +63,7 @@ impl<'a> Feed<'a> {
             Some(keyword) if is_always_core(keyword) => {
                 *self.known.0[slot].insert(Terminal::of_keyword(keyword.meaning))
             }
-            Some(keyword) if is_keyword(keyword, directives, self.source.map.stage, self.position) => {
+            Some(keyword) if is_keyword(keyword, directives, self.source.map.stage, self.position as u32) => {
                 Terminal::of_keyword(keyword.meaning)
             }
             Some(keyword) if is_reserved(keyword, directives) => Terminal::Invalid,
@@ -77,12 +77,12 @@ impl Iterator for Feed<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let Some(token) = self.tokens.get(self.position as usize) else { return self.repair() };
+        let Some(token) = self.tokens.get(self.position) else { return self.repair() };
         let slot_of_name = KIND_SLOTS + (token.value as usize).min(Name::FIXED_COUNT);
         let slot = select_unpredictable(token.kind == TokenKind::Name, slot_of_name, token.kind as usize);
         let terminal = self.known.0[slot].unwrap_or_else(|| self.classify(slot));
         self.position += 1;
-        Some((self.position - 1, terminal, self.position))
+        Some((self.position as u32 - 1, terminal, self.position as u32))
     }
 }
 

@@ -51,6 +51,8 @@ impl Parser {
         let (builder, known) = (&mut self.builder, &mut self.terminals[directives.version as usize]);
         builder.reset();
         let end = source.tokens.len() as u32 - 1;
+        // Hardly any shader has more than two expressions for three tokens.
+        builder.tree.exprs.reserve(source.tokens.len() * 2 / 3);
         let mut repairs = Repairs::default();
         let mut budget = REPARSE_BUDGET;
         let mut goes_on = !directives.is_cut_short;

@@ -45,7 +45,7 @@ impl Angle {
     }
 }
 
-/// The time from nothing to the ESSL of a small shader. Only the first call in a process means anything.
+/// The time from nothing to the ESSL of a small shader. ANGLE is shut down afterwards.
 pub fn first_compile() -> Duration {
     let request = json!({"spec": "webgl2", "output": "essl"});
     let source = CString::new(include_str!("../../small.frag")).expect("no NUL");
@@ -54,7 +54,10 @@ pub fn first_compile() -> Duration {
     shaders::initialize().expect("ANGLE starts");
     let handle = construct(&request, "fragment");
     assert!(unsafe { ffi::GLSLangCompile(handle, &source.as_ptr(), 1, &options) } != 0);
-    start.elapsed()
+    let time = start.elapsed();
+    unsafe { ffi::GLSLangDestructCompiler(handle) };
+    shaders::finalize().expect("ANGLE stops");
+    time
 }
 
 /// What a browser asks for: limits, clamping and initialisation, and no driver work-arounds.

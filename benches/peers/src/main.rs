@@ -32,7 +32,11 @@ fn main() -> io::Result<()> {
             Box::new(move |request| peer.answer(request))
         }
         Some("naga") => Box::new(naga::answer),
-        Some("first-compile") => return writeln!(io::stdout(), "{}", angle::first_compile().as_secs_f64()),
+        Some("first-compile") => {
+            let seconds = || angle::first_compile().as_secs_f64();
+            let (first, later) = (seconds(), (0..20).map(|_| seconds()).fold(f64::INFINITY, f64::min));
+            return writeln!(io::stdout(), "[{first}, {later}]");
+        }
         _ => return Err(io::Error::other("usage: peers angle|glslang|naga|first-compile")),
     };
     let mut out = io::BufWriter::new(io::stdout().lock());
