@@ -16,6 +16,8 @@
 //! assert_eq!(ast.text(location.span), "location");
 //! assert_eq!(ast.locate(location.span).column, 8);
 //! ```
+//
+// The public face of `syntax`. Depends on it, and on `shader`, `diagnostic`, `source`, `lang` and `arena`.
 
 pub use crate::arena::{Id, List};
 pub use crate::lang::{

@@ -7,7 +7,6 @@ use crate::lang::{Stage, Version};
 use crate::preprocess::Surroundings;
 use crate::shader::Shader;
 use crate::source::{Token, TokenFlags, TokenKind};
-use std::fmt::Write;
 
 /// A shader after preprocessing, from [`Compiler::preprocess`].
 #[derive(Debug)]
@@ -51,7 +50,7 @@ impl Compiler {
     /// Runs only the preprocessor, with preludes and includes.
     pub fn preprocess_in(&mut self, stage: Stage, source: &str, surroundings: &Surroundings) -> Preprocessed {
         let shader = self.run_preprocessor(stage, &[source], Some(surroundings));
-        let text = self.directive_lines() + &token_lines(&shader);
+        let text = with_token_lines(self.directive_lines(), &shader);
         self.release_if_large(&shader);
         Preprocessed { text, shader }
     }
@@ -88,8 +87,9 @@ impl Compiler {
     }
 }
 
-fn token_lines(shader: &Shader) -> String {
-    let (source, mut text) = (shader.source(), String::new());
+fn with_token_lines(mut text: String, shader: &Shader) -> String {
+    let source = shader.source();
+    text.reserve(source.map.buffer().len());
     let mut previous: Option<Token> = None;
     for &token in source.tokens.iter().filter(|token| token.kind != TokenKind::End) {
         let outermost = |token: Token| token.expansion.map_or(token.range(), |id| source.expansions[id].call);
@@ -104,9 +104,10 @@ fn token_lines(shader: &Shader) -> String {
         } else if previous.is_some_and(|previous| needs_space(previous, token)) {
             text.push(' ');
         }
-        match token.flags.contains(TokenFlags::COMPUTED) {
-            true => drop(write!(text, "{}", token.value as i32)),
-            false => text.push_str(source.spelling(token)),
+        if token.flags.contains(TokenFlags::COMPUTED) {
+            text.push_str(itoa::Buffer::new().format(token.value as i32));
+        } else {
+            text.push_str(source.spelling(token));
         }
         previous = Some(token);
     }
