@@ -57,8 +57,12 @@ struct FrontBuffers {
 impl Compiler {
     /// A compiler for a [`Config`], or for a [`Spec`](crate::Spec) with the defaults of [`Config::new`].
     pub fn new(config: impl Into<Config>) -> Compiler {
-        let (front, back) = Default::default();
-        Compiler { config: config.into(), front, back, spare: Vec::new() }
+        Compiler {
+            config: config.into(),
+            front: FrontBuffers::default(),
+            back: BackBuffers::default(),
+            spare: Vec::new(),
+        }
     }
 
     /// What it checks against and translates to.

@@ -15,12 +15,13 @@ use crate::vulkan::{self, Assigner, Pipeline, Refusal, VulkanLayout};
 #[derive(Default)]
 pub(super) struct SpirvBuffers {
     assigner: Assigner,
-    emitter: spirv::Buffers,
+    /// Made on first use, since its tables are larger than all the rest of a handle.
+    emitter: Option<Box<spirv::Buffers>>,
 }
 
 impl SpirvBuffers {
     pub fn release(&mut self) {
-        self.emitter = spirv::Buffers::default();
+        self.emitter = None;
     }
 }
 
@@ -44,7 +45,7 @@ impl Compiler {
     ) -> Option<Vec<u32>> {
         let SpirvBuffers { assigner, emitter } = &mut self.back.spirv;
         let (module, assignment) = (&self.back.lowered.module, &assigner.assignment);
-        let mut words = Vec::new();
+        let (emitter, mut words) = (emitter.get_or_insert_default(), Vec::new());
         let input = spirv::Input { module, source, assignment, config: &self.config, vulkan };
         spirv::emit(input, emitter, &mut words).map_err(|refusal| refusal.report(source, diagnostics)).ok()?;
         Some(words)

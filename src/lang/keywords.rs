@@ -122,7 +122,14 @@ impl Type {
     /// How a built-in type is written. Structures, arrays and the error type have no keyword.
     #[inline]
     pub fn keyword(self) -> Option<&'static str> {
-        let position = *TYPE_KEYWORDS.get(self.code()).filter(|&&position| position != u16::MAX)?;
-        Some(Name::in_group(Name::KEYWORDS, position as usize).fixed_spelling())
+        Type::keyword_of_code(self.code())
+    }
+
+    #[inline]
+    pub(crate) const fn keyword_of_code(code: usize) -> Option<&'static str> {
+        if code >= TYPE_KEYWORDS.len() || TYPE_KEYWORDS[code] == u16::MAX {
+            return None;
+        }
+        Some(Name::in_group(Name::KEYWORDS, TYPE_KEYWORDS[code] as usize).fixed_spelling())
     }
 }

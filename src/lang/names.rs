@@ -55,7 +55,7 @@ impl Name {
     }
 
     #[inline]
-    pub(super) fn in_group(group: Range<u32>, position: usize) -> Name {
+    pub(super) const fn in_group(group: Range<u32>, position: usize) -> Name {
         Name(group.start + position as u32)
     }
 

@@ -46,11 +46,17 @@ struct Entry {
 }
 
 /// The names that one shader has shown so far, fixed or not.
-#[derive(Default)]
 pub struct Interner {
     /// Seeded, since names are hostile.
     hasher: DefaultHashBuilder,
     table: HashTable<Entry>,
+}
+
+impl Default for Interner {
+    fn default() -> Interner {
+        const USUAL_NAMES: usize = 100;
+        Interner { hasher: DefaultHashBuilder::default(), table: HashTable::with_capacity(USUAL_NAMES) }
+    }
 }
 
 impl Interner {

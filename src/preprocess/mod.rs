@@ -166,6 +166,8 @@ impl Preprocessor<'_> {
             whole.end = self.source.map.add_string(string).end;
         }
         self.reader = Reader::new(self.source.map.without_continuations(whole));
+        // Few texts have a token for every three bytes, and growing would leave copies behind.
+        self.source.tokens.reserve((whole.end / 3).min(self.config.limits.tokens) as usize);
         if !fits {
             self.exceed(Place::Nowhere, format!("the source is longer than {limit} bytes (limit `source_bytes`)"));
         }

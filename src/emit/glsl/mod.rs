@@ -20,7 +20,6 @@ use crate::lower::{Dialect, Header, Lowered};
 use crate::naming::Naming;
 use names::Declared;
 use text::{SLACK, Text};
-use words::NumericTypes;
 
 /// The room to start with, for each expression and variable of the module. Hardly any shader needs more.
 const BYTES_PER_NODE: usize = 24;
@@ -31,7 +30,6 @@ const LEAST_ROOM: usize = 1024;
 pub struct Buffers {
     text: Vec<u8>,
     declared: Declared,
-    numeric_types: NumericTypes,
 }
 
 struct Writer<'a> {
@@ -41,7 +39,6 @@ struct Writer<'a> {
     naming: &'a Naming,
     text: Text<'a>,
     declared: &'a mut Declared,
-    numeric_types: &'a NumericTypes,
     /// Levels of indentation.
     depth: usize,
 }
@@ -61,15 +58,14 @@ pub fn write(lowered: &Lowered, naming: &Naming, limit: usize, buffers: &mut Buf
 }
 
 fn write_within(lowered: &Lowered, naming: &Naming, room: usize, buffers: &mut Buffers) -> Option<String> {
-    let (Lowered { module, header, .. }, Buffers { text, declared, numeric_types }) = (lowered, buffers);
+    let (Lowered { module, header, .. }, Buffers { text, declared }) = (lowered, buffers);
     if text.len() < room + SLACK {
         // New zeroed pages cost nothing until they are written.
         *text = vec![0; room + SLACK];
     }
     declared.start(module, naming);
     let text = Text::new(&mut text[..room + SLACK]);
-    let mut writer =
-        Writer { module, header, dialect: header.dialect, naming, text, declared, numeric_types, depth: 0 };
+    let mut writer = Writer { module, header, dialect: header.dialect, naming, text, declared, depth: 0 };
     writer.directives();
     writer.paragraph(Writer::stage_layout);
     header.stand_ins.iter().for_each(|&(function, body)| writer.stand_in(function, body));

@@ -119,7 +119,7 @@ impl Writer<'_> {
     /// The type without its array dimensions.
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn type_name(&mut self, ty: Type) {
-        match self.numeric_types.get(ty) {
+        match Word::numeric_type(ty) {
             Some(word) => self.text.push_word(word),
             None => self.any_type_name(ty),
         }

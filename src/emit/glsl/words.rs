@@ -1,6 +1,6 @@
 //! The commonest words of the output, padded to one size, so that choosing and copying one takes no branch.
 
-use crate::lang::{BinaryOp, Numeric, Precision, Scalar, Type};
+use crate::lang::{BinaryOp, Precision, Type};
 
 const WORD_BYTES: usize = 16;
 
@@ -47,6 +47,22 @@ impl Word {
         const WORDS: [Word; 4] = [word(Precision::Low), word(Precision::Medium), word(Precision::High), Word::EMPTY];
         &WORDS[precision.map_or(WORDS.len() - 1, |precision| precision as usize)]
     }
+
+    /// The keyword of a scalar, a vector or a matrix.
+    #[inline]
+    pub fn numeric_type(ty: Type) -> Option<&'static Word> {
+        static WORDS: [Word; Type::VOID.code()] = {
+            let (mut words, mut code) = ([Word::EMPTY; Type::VOID.code()], 0);
+            while code < words.len() {
+                if let Some(keyword) = Type::keyword_of_code(code) {
+                    words[code] = Word::of(keyword);
+                }
+                code += 1;
+            }
+            words
+        };
+        WORDS.get(ty.code())
+    }
 }
 
 const fn operators(ending: &str) -> [Word; BinaryOp::ALL.len()] {
@@ -59,27 +75,4 @@ const fn operators(ending: &str) -> [Word; BinaryOp::ALL.len()] {
         position += 1;
     }
     words
-}
-
-/// The keywords of scalars, vectors and matrices, by [`Type::code`].
-pub struct NumericTypes([Word; Type::VOID.code()]);
-
-impl Default for NumericTypes {
-    fn default() -> NumericTypes {
-        let mut words = [Word::EMPTY; Type::VOID.code()];
-        for scalar in [Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Bool] {
-            for (columns, rows) in (1..=4).flat_map(|columns| (1..=4).map(move |rows| (columns, rows))) {
-                let ty = Type::from_numeric(Numeric { scalar, columns, rows });
-                words[ty.code()] = Word::of(ty.keyword().unwrap_or_default());
-            }
-        }
-        NumericTypes(words)
-    }
-}
-
-impl NumericTypes {
-    #[inline]
-    pub fn get(&self, ty: Type) -> Option<&Word> {
-        self.0.get(ty.code())
-    }
 }
