@@ -1,7 +1,7 @@
 //! The overloads of `functions.txt`, grouped by name.
 
 use super::signatures::{self, Signature};
-use super::{Gates, Names, spirv, table, types};
+use super::{Gates, Names, gates, spirv, table, types};
 use std::collections::HashMap;
 
 /// A function and its overloads. It has none if this build leaves them all out.
@@ -9,6 +9,8 @@ pub struct Family {
     pub name: String,
     newer_name: Option<String>,
     overloads: Vec<Signature>,
+    /// Whether this build knows its name: for its overloads, or since desktop GLSL as a target always has it.
+    pub is_named: bool,
 }
 
 pub fn families(gates: &Gates) -> Vec<Family> {
@@ -16,22 +18,26 @@ pub fn families(gates: &Gates) -> Vec<Family> {
     for overload in signatures::all() {
         let position = families.iter().position(|family| family.name == overload.name).unwrap_or_else(|| {
             let newer_name = overload.newer_name().map(str::to_owned);
-            families.push(Family { name: overload.name.clone(), newer_name, overloads: Vec::new() });
+            families.push(Family { name: overload.name.clone(), newer_name, overloads: Vec::new(), is_named: false });
             families.len() - 1
         });
-        let (overloads, gate) = (&mut families[position].overloads, gates.read(&overload.gate));
+        let (Family { overloads, is_named, .. }, gate) = (&mut families[position], gates.read(&overload.gate));
+        let is_built = gate.is_built() || overload.has("kept");
+        *is_named |= is_built || gates::is_core_on_desktop(&overload.gate);
         // A general line may cover an overload that an earlier line has already given.
         let mut alike = overloads.iter().filter(|known| known.parameters == overload.parameters);
-        if (gate.is_built() || overload.has("kept")) && !alike.any(|known| gates.read(&known.gate).covers(&gate)) {
+        if is_built && !alike.any(|known| gates.read(&known.gate).covers(&gate)) {
             overloads.push(overload);
         }
     }
     families
 }
 
+/// The families that are named come first.
 pub fn generate(families: &[Family], gates: &mut Gates, names: &mut Names) -> String {
     let variant = |family: &Family| (table::variant_name(&family.name), format!("`{}`", family.name));
     let variants: Vec<_> = families.iter().map(variant).collect();
+    let families = &families[..families.partition_point(|family| family.is_named)];
     names.add_group("FUNCTIONS", families.iter().map(|family| family.name.clone()));
 
     let mut bounds = vec![0];
@@ -43,7 +49,11 @@ pub fn generate(families: &[Family], gates: &mut Gates, names: &mut Names) -> St
     let overloads: Vec<_> = all_overloads(families).map(|signature| overload(signature, gates, &mut pool)).collect();
     let most_parameters = all_overloads(families).map(|signature| signature.parameters.len()).max().unwrap_or(0);
     let modern = |it: &Family| format!("Builtin::{}", table::variant_name(it.newer_name.as_ref().unwrap_or(&it.name)));
-    table::enumeration("Builtin", "/// A built-in function, with all its overloads.", &variants)
+    table::variants(
+        "Builtin",
+        &format!("/// A built-in function, with all its overloads.\n{}", table::MAY_BE_UNBUILT),
+        &variants,
+    ) + &table::list_of("Builtin", &variants[..families.len()])
         + &table::array("MODERN", "Builtin", &families.iter().map(modern).collect::<Vec<_>>())
         + &table::array("OVERLOAD_BOUNDS", "u16", &bounds)
         + &table::array("OVERLOADS", "Overload", &overloads)

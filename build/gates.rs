@@ -93,6 +93,12 @@ impl Gate {
     }
 }
 
+/// Whether some version of desktop GLSL has it without an extension, whatever this build reads.
+pub fn is_core_on_desktop(text: &str) -> bool {
+    let ways = text.split(',').next().unwrap_or_default().split(" or ");
+    ways.filter_map(|way| way.split_once(' ')).any(|(family, _)| matches!(family, "gl" | "opengl" | "compat"))
+}
+
 /// The dialects of this build that `keeps` picks.
 fn dialects(keeps: impl Fn(Version, Profile) -> bool) -> Dialects {
     let all = Version::ALL.iter().flat_map(|&version| Profile::ALL.iter().map(move |&profile| (version, profile)));

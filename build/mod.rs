@@ -32,7 +32,7 @@ pub fn tables() -> Vec<(&'static str, String)> {
     let keywords = keywords::generate(&keyword_rows, &mut gates, &mut names);
     let mut families = functions::families(&gates);
     families.sort_by_cached_key(|family| {
-        keyword_rows.iter().position(|row| row.column(0) == family.name).unwrap_or(usize::MAX)
+        (!family.is_named, keyword_rows.iter().position(|row| row.column(0) == family.name).unwrap_or(usize::MAX))
     });
     let functions = functions::generate(&families, &mut gates, &mut names);
     targets::add_names(&mut names);

@@ -1,5 +1,8 @@
 //! Reads the files of `builtins/`, and writes the shapes of Rust that every generator needs.
 
+/// For an enum that has the variants of every dialect, so that rules need no `cfg` to name them.
+pub const MAY_BE_UNBUILT: &str = "#[allow(dead_code, reason = \"a build may lack the rows of a variant\")]";
+
 /// One line of a table.
 pub struct Row(Vec<String>);
 
@@ -49,15 +52,24 @@ pub fn constant_name(variant: &str) -> String {
     name
 }
 
-/// An enum of `(name, documentation)` variants, with the list `ALL`.
-pub fn enumeration(name: &str, attributes: &str, variants: &[(String, String)]) -> String {
+/// An enum of `(name, documentation)` variants.
+pub fn variants(name: &str, attributes: &str, variants: &[(String, String)]) -> String {
     let declared: String = variants.iter().map(|(variant, doc)| format!("    /// {doc}\n    {variant},\n")).collect();
+    let derived = "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]";
+    format!("{attributes}\n{derived}\npub enum {name} {{\n{declared}}}\n")
+}
+
+/// The constant `ALL` of such an enum.
+pub fn list_of(name: &str, variants: &[(String, String)]) -> String {
     let listed: String = variants.iter().map(|(variant, _)| format!("Self::{variant}, ")).collect();
     format!(
-        "{attributes}\n#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\n\
-         pub enum {name} {{\n{declared}}}\n\
-         impl {name} {{\n    /// Every one, in the order of its table.\n    pub const ALL: &[Self] = &[{listed}];\n}}\n"
+        "impl {name} {{\n    /// Every one, in the order of its table.\n    pub const ALL: &[Self] = &[{listed}];\n}}\n"
     )
+}
+
+/// An enum with the list of all its variants.
+pub fn enumeration(name: &str, attributes: &str, all: &[(String, String)]) -> String {
+    variants(name, attributes, all) + &list_of(name, all)
 }
 
 pub fn array(name: &str, element: &str, items: &[String]) -> String {

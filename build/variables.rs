@@ -7,13 +7,18 @@ pub fn generate(gates: &mut Gates, names: &mut Names) -> String {
     let mut spellings: Vec<_> = rows.iter().map(|row| row.column(0).to_owned()).collect();
     spellings.sort();
     spellings.dedup();
-    let variants: Vec<_> = spellings.iter().map(|name| (table::variant_name(name), format!("`{name}`"))).collect();
-    names.add_group("VARIABLES", spellings);
     rows.retain(|row| gates.read(row.column(3)).is_built());
+    let (built, left_out): (Vec<_>, Vec<_>) =
+        spellings.into_iter().partition(|name| rows.iter().any(|row| row.column(0) == name));
+    let variant = |name: &String| (table::variant_name(name), format!("`{name}`"));
+    let variants: Vec<_> = built.iter().chain(&left_out).map(variant).collect();
+    let list = table::list_of("BuiltinVariable", &variants[..built.len()]);
+    names.add_group("VARIABLES", built);
     rows.sort_by(|one, other| one.column(0).cmp(other.column(0)));
     let forms: Vec<_> = rows.iter().map(|row| form(row, gates, names)).collect();
-    table::enumeration("BuiltinVariable", "/// A built-in variable.\n#[allow(clippy::upper_case_acronyms)]", &variants)
-        + &table::array("FORMS", "VariableForm", &forms)
+    let attributes =
+        format!("/// A built-in variable.\n#[allow(clippy::upper_case_acronyms)]\n{}", table::MAY_BE_UNBUILT);
+    table::variants("BuiltinVariable", &attributes, &variants) + &list + &table::array("FORMS", "VariableForm", &forms)
 }
 
 fn form(row: &table::Row, gates: &mut Gates, names: &mut Names) -> String {

@@ -8,6 +8,7 @@
 use crate::config::{Config, NameHash, PixelLocalStorage, Target};
 use crate::ir::{Module, Storage, StructKind};
 use crate::lang::{Builtin, BuiltinSet, Dialect, Extensions, Keyword, Name, Profile, TargetWord, Type, Version};
+use std::collections::BinaryHeap;
 use std::fmt::{self, Write};
 
 const PREFIX: &str = "_u";
@@ -43,15 +44,16 @@ enum Scheme {
     Prefix,
     Hash {
         hash: NameHash,
-        /// Sorted.
+        /// Sorted by hash, and then by spelling.
         collisions: Vec<Collision>,
     },
     Keep(Taken),
 }
 
 /// A name whose hash an earlier one has.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 struct Collision {
+    hash: u64,
     spelling: String,
     /// What sets it apart.
     number: u32,
@@ -146,11 +148,9 @@ impl Naming {
             Scheme::Keep(taken) if taken.includes(name, spelling, is_in_scope) => prefixed(spelling),
             Scheme::Keep(_) => Mapped::Kept(spelling),
             Scheme::Hash { hash, collisions } => {
-                let found = collisions.binary_search_by(|other| other.spelling.as_str().cmp(spelling));
-                Mapped::Hashed {
-                    hash: hash.of(spelling),
-                    collision: found.map_or(0, |position| collisions[position].number),
-                }
+                let hash = hash.of(spelling);
+                let found = collisions.binary_search_by(|other| (other.hash, &*other.spelling).cmp(&(hash, spelling)));
+                Mapped::Hashed { hash, collision: found.map_or(0, |position| collisions[position].number) }
             }
         }
     }
@@ -163,7 +163,7 @@ fn prefixed(spelling: &str) -> Mapped<'_> {
 }
 
 fn collisions<'a>(hash: &NameHash, modules: impl IntoIterator<Item = &'a Module>) -> Vec<Collision> {
-    let mut hashed = Vec::new();
+    let mut hashed = BinaryHeap::new();
     for module in modules {
         let declared = (module.variables.all().iter().map(|variable| variable.name))
             .chain(module.functions.all().iter().map(|function| function.name))
@@ -171,15 +171,15 @@ fn collisions<'a>(hash: &NameHash, modules: impl IntoIterator<Item = &'a Module>
             .chain(module.types.fields.all().iter().map(|field| field.name));
         hashed.extend(declared.map(|name| module.name(name)).map(|spelling| (hash.of(spelling), spelling)));
     }
-    hashed.sort_unstable();
+    // A heap sorts with a tenth of the code of `sort`.
+    let mut hashed = hashed.into_sorted_vec();
     hashed.dedup();
     let mut collisions = Vec::new();
     for alike in hashed.chunk_by(|(one, _), (next, _)| one == next) {
-        for (&(_, spelling), number) in alike[1..].iter().zip(1..) {
-            collisions.push(Collision { spelling: spelling.to_owned(), number });
+        for (&(hash, spelling), number) in alike[1..].iter().zip(1..) {
+            collisions.push(Collision { hash, spelling: spelling.to_owned(), number });
         }
     }
-    collisions.sort_unstable();
     collisions
 }
 
@@ -196,7 +196,7 @@ impl Taken {
         for module in modules {
             stages += 1;
             // Vulkan GLSL has the words of desktop GLSL, whatever its version.
-            let is_vulkan = module.profile == Profile::Vulkan || config.target == Target::Vulkan;
+            let is_vulkan = module.is_for_vulkan() || config.target == Target::Vulkan;
             let version = if is_vulkan { Version::Gl460 } else { module.version };
             taken.version = std::cmp::max_by_key(taken.version, config.essl_version(version), |it| it.number());
             taken.extensions |= module.notes.enabled_extensions;

@@ -51,7 +51,7 @@ impl Checker<'_> {
             let components: [Bits; 3] = std::array::from_fn(|position| value(position).unwrap_or(0).into());
             return Some(self.precise_literal(constant.ty(), &components, constant.precision, span));
         }
-        let builtin = BuiltinVariable::named(name).filter(|builtin| builtin.forms().next().is_some())?;
+        let builtin = BuiltinVariable::named(name)?;
         if self.is_vulkan()
             && let Some(value) = self.derived_builtin(builtin, span)
         {
@@ -114,7 +114,8 @@ impl Checker<'_> {
         let element = match form.element {
             Element::Plain(ty) => ty,
             Element::PerVertex => self.per_vertex_type(qualifiers.storage, span),
-            Element::PerPrimitive => self.per_primitive_type(),
+            Element::PerPrimitive if Feature::MeshStage.is_built() => self.per_primitive_type(),
+            Element::PerPrimitive => Type::ERROR,
             Element::Struct(definition) => self.builtin_struct(definition),
         };
         let ty = match form.shape {

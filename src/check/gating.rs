@@ -60,19 +60,28 @@ impl Checker<'_> {
         let is_open = self.pass(feature.gate(), span);
         if is_open {
             self.module.notes.features.insert(feature);
-            if matches!(feature, Feature::Subroutine | Feature::BindlessHandle | Feature::BindlessLayout) {
+            if feature.is_built()
+                && matches!(feature, Feature::Subroutine | Feature::BindlessHandle | Feature::BindlessLayout)
+            {
                 self.module.notes.unportable.push((feature, span));
             }
         }
         is_open
     }
 
-    #[inline]
+    /// Uses the feature, and reports if the shader may not.
+    #[inline(always)]
     pub(super) fn require(&mut self, feature: Feature, span: Span) -> bool {
+        self.pass_or_report(feature, span) && feature.is_built()
+    }
+
+    #[inline]
+    fn pass_or_report(&mut self, feature: Feature, span: Span) -> bool {
         self.pass_feature(feature, span) || self.report_missing(feature, span)
     }
 
     #[cold]
+    #[inline(never)]
     fn report_missing(&mut self, feature: Feature, span: Span) -> bool {
         let (unavailable, source) = (self.unavailable(feature.gate()), self.source);
         if self.has_given_up {
@@ -81,7 +90,7 @@ impl Checker<'_> {
         if feature == Feature::Attribute {
             unavailable.report(self.diagnostics, source, span, "attribute");
         } else {
-            unavailable.report_phrase(self.diagnostics, source, span, feature.description());
+            unavailable.report_phrase(self.diagnostics, source, span.into(), feature.description());
         }
         false
     }

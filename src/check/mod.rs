@@ -227,7 +227,8 @@ impl Checker<'_> {
         self.has_given_up = true;
     }
 
-    #[inline]
+    #[cold]
+    #[inline(never)]
     fn report(&mut self, code: Code, place: impl Into<Place>, message: impl Into<String>) -> Report<'_> {
         if self.has_given_up {
             return Report::dropped(self.source);
@@ -237,6 +238,7 @@ impl Checker<'_> {
 
     /// For what is an error of the compile in GLSL ES, and only of the link in desktop GLSL.
     #[cold]
+    #[inline(never)]
     fn report_for_link(&mut self, code: Code, place: impl Into<Place>, message: impl Into<String>) -> Report<'_> {
         if Feature::SeveralUnits.is_in(self.dialect) {
             self.for_link.report(self.source, code, place, message)
@@ -247,6 +249,7 @@ impl Checker<'_> {
 
     /// Reports, and gives an expression of the error type.
     #[cold]
+    #[inline(never)]
     fn fail(&mut self, code: Code, span: Span, message: impl Into<String>) -> ExprId {
         self.report(code, span, message);
         self.module.error(span)
@@ -268,6 +271,17 @@ impl Checker<'_> {
         self.report(Code::ResourceExceeded, span, format!("{what} {needed}, but `{resource}` is {available}"));
     }
 
+    #[inline(always)]
+    fn is_es(&self) -> bool {
+        self.dialect.is_es()
+    }
+
+    /// Whether the shader is for OpenGL ES or WebGL.
+    #[inline(always)]
+    fn is_essl(&self) -> bool {
+        self.module.is_essl()
+    }
+
     fn name(&self, name: Name) -> &str {
         self.module.name(name)
     }
@@ -277,6 +291,8 @@ impl Checker<'_> {
         self.source.spelling(self.source.token(span.start))
     }
 
+    #[cold]
+    #[inline(never)]
     fn describe(&self, ty: Type) -> String {
         format!("`{}`", self.module.types.describe(ty, &self.module.names))
     }

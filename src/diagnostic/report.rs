@@ -92,7 +92,8 @@ impl Diagnostics {
     }
 
     /// Reports with the severity that the catalogue gives `code`.
-    #[inline]
+    #[cold]
+    #[inline(never)]
     pub fn report<'a>(
         &'a mut self,
         source: &'a Source,
@@ -104,6 +105,7 @@ impl Diagnostics {
     }
 
     #[cold]
+    #[inline(never)]
     pub fn report_as<'a>(
         &'a mut self,
         severity: Severity,
@@ -163,6 +165,8 @@ fn located(severity: Severity, source: &Source, code: Code, place: Place, messag
 }
 
 /// Adds to the diagnostic just reported, or does nothing if that was one too many.
+///
+/// Hundreds of places report, so what copies a message or finds a place stays out of line.
 pub struct Report<'a> {
     diagnostic: Option<&'a mut Diagnostic>,
     source: &'a Source,
@@ -174,6 +178,7 @@ impl<'a> Report<'a> {
         Report { diagnostic: None, source }
     }
 
+    #[inline(never)]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         if let Some(diagnostic) = &mut self.diagnostic {
             diagnostic.help = Some(help.into());
@@ -181,6 +186,7 @@ impl<'a> Report<'a> {
         self
     }
 
+    #[inline(never)]
     pub fn help_if(self, help: Option<impl Into<String>>) -> Self {
         match help {
             Some(help) => self.help(help),
@@ -188,6 +194,7 @@ impl<'a> Report<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn label(self, place: impl Into<Place>, message: impl Into<String>) -> Self {
         let source = self.source;
         self.label_in(source, place.into(), message.into())
@@ -203,6 +210,7 @@ impl<'a> Report<'a> {
     }
 
     /// A label in another shader of the program.
+    #[inline(never)]
     pub fn label_in(mut self, source: &Source, place: Place, message: String) -> Self {
         if let (Some(diagnostic), Some(range)) = (&mut self.diagnostic, place.range(source)) {
             diagnostic.labels.push(Label { location: source.map.locate(range), message });
@@ -211,11 +219,13 @@ impl<'a> Report<'a> {
     }
 
     /// An edit that is surely right.
+    #[inline(never)]
     pub fn fix(self, place: impl Into<Place>, replacement: impl Into<String>) -> Self {
         self.edit(place.into(), replacement.into(), true)
     }
 
     /// An edit that is likely right.
+    #[inline(never)]
     pub fn guess(self, place: impl Into<Place>, replacement: impl Into<String>) -> Self {
         self.edit(place.into(), replacement.into(), false)
     }

@@ -1,7 +1,7 @@
 //! The words for something that exists, but not here: which version, stage or extension it needs.
 
 use super::{Code, Diagnostics, Place, Report, one_of};
-use crate::lang::{Dialect, Extensions, Gate, Profile, Stage, Version};
+use crate::lang::{Dialect, Extensions, Feature, Gate, Profile, Stage, Version};
 use crate::source::{Source, Span, TextRange, TokenKind};
 use logos::Logos;
 
@@ -36,7 +36,8 @@ impl Unavailable<'_> {
     ) -> Report<'a> {
         let is_dropped = !self.gate.possible.has(self.dialect);
         let successor = SUCCESSORS.iter().find(|(old, _)| *old == name && is_dropped);
-        self.report_phrase(diagnostics, source, span, &format!("`{name}`")).help_if(successor.map(|(_, help)| *help))
+        self.report_phrase(diagnostics, source, span.into(), &format!("`{name}`"))
+            .help_if(successor.map(|(_, help)| *help))
     }
 
     /// Reports that `subject`, a noun phrase, is not available.
@@ -44,17 +45,16 @@ impl Unavailable<'_> {
         &self,
         diagnostics: &'a mut Diagnostics,
         source: &'a Source,
-        place: impl Into<Place>,
+        place: Place,
         subject: &str,
     ) -> Report<'a> {
         let Unavailable { gate, dialect, stage, offered } = *self;
-        let place: Place = place.into();
         let report = move |message: String| { diagnostics }.report(source, Code::Unavailable, place, message);
         let Some(first) = dialect.and_later().find(|&later| gate.exists_in(later)) else {
             return report(self.absence(subject));
         };
         if !gate.stages.has(stage) {
-            let exists = |stage: &Stage| dialect.profile() == Profile::Vulkan || Stage::OF_OPENGL.contains(stage);
+            let exists = |stage: &Stage| dialect.is_for_vulkan() || Stage::OF_OPENGL.contains(stage);
             let stages = one_of(gate.stages.stages().filter(exists).map(Stage::description));
             return report(format!("{subject} exists only in {stages} shaders"));
         }
@@ -62,7 +62,7 @@ impl Unavailable<'_> {
         let extensions: Extensions = dialect.and_later().flat_map(|later| gate.extensions_in(later).iter()).collect();
         let usable = gate.extensions_in(dialect) & offered;
         // Of two names for one extension, the later one is the one that WebGL has. On the desktop, `ARB` comes first.
-        let likeliest = if dialect.version().is_es() { usable.iter().last() } else { usable.iter().next() };
+        let likeliest = if dialect.is_es() { usable.iter().last() } else { usable.iter().next() };
         let Some(extension) = likeliest else {
             let mut needs =
                 one_of(core.iter().map(Version::to_string).chain(extensions.iter().map(|it| format!("`{it}`"))));
@@ -73,7 +73,7 @@ impl Unavailable<'_> {
             return report(format!("{subject} needs {needs}")).help_if(help);
         };
         let directive = format!("#extension {extension} : enable");
-        let or_version = core.filter(|it| !it.is_es()).map_or(String::new(), |version| format!("{version} or "));
+        let or_version = core.filter(|_| !dialect.is_es()).map_or(String::new(), |version| format!("{version} or "));
         let report = report(format!("{subject} needs {or_version}the extension `{extension}`"))
             .help(format!("add `{directive}`"));
         report.fix(top_of_shader(source), directive + source.map.line_end())
@@ -84,16 +84,20 @@ impl Unavailable<'_> {
         let version = self.dialect.version();
         let in_family = self.dialect.family().any(|other| self.gate.exists_in(other));
         let exists_in = |profile| Version::ALL.iter().any(|&it| self.gate.exists_in(Dialect::new(it, profile)));
-        let is_vulkan = self.dialect.profile() == Profile::Vulkan;
+        let (is_es, is_vulkan) = (self.dialect.is_es(), self.dialect.is_for_vulkan());
         if is_vulkan && !exists_in(Profile::Vulkan) {
             format!("{subject} does not exist in Vulkan")
-        } else if !is_vulkan && exists_in(Profile::Vulkan) && !exists_in(Profile::Compatibility) {
+        } else if Feature::Vulkan.is_built()
+            && !is_vulkan
+            && exists_in(Profile::Vulkan)
+            && !exists_in(Profile::Compatibility)
+        {
             format!("{subject} is a feature of Vulkan GLSL, which needs the spec `vulkan`")
-        } else if version.is_es() && !in_family {
+        } else if is_es && !in_family {
             format!("{subject} is a feature of desktop GLSL, which GLSL ES does not have")
         } else if !in_family && Version::ES.iter().any(|&it| self.gate.exists_in(Dialect::new(it, Profile::Core))) {
             format!("{subject} is a feature of GLSL ES, which desktop GLSL does not have")
-        } else if !version.is_es() && self.gate.exists_in(Dialect::new(version, Profile::Compatibility)) {
+        } else if !is_es && self.gate.exists_in(Dialect::new(version, Profile::Compatibility)) {
             format!("{subject} exists only in the compatibility profile of {version}")
         } else {
             format!("{subject} does not exist in {version}")

@@ -122,7 +122,7 @@ impl Storage {
 
     /// Whether it is handed between the shaders of ray tracing, or from a task to its meshes, as a whole.
     pub fn is_payload(self) -> bool {
-        self as u8 >= Storage::RayPayload as u8
+        cfg!(feature = "vulkan-in") && self as u8 >= Storage::RayPayload as u8
     }
 
     /// Whether the API or another stage knows the variable by its name.
@@ -167,7 +167,7 @@ impl Qualifiers {
         let is_arrayed = match self.storage {
             Storage::Input => {
                 matches!(stage, Stage::TessControl | Stage::TessEvaluation | Stage::Geometry)
-                    || self.interpolation == Some(Interpolation::PerVertex)
+                    || cfg!(feature = "vulkan-in") && self.interpolation == Some(Interpolation::PerVertex)
             }
             Storage::Output => matches!(stage, Stage::TessControl | Stage::Mesh),
             _ => false,

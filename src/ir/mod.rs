@@ -125,7 +125,7 @@ impl Module {
     /// Whether the source is for OpenGL ES or WebGL.
     #[inline]
     pub fn is_essl(&self) -> bool {
-        self.version.is_es() && !(cfg!(feature = "vulkan-in") && self.profile == Profile::Vulkan)
+        !cfg!(feature = "desktop-in") || self.version.is_es() && self.profile != Profile::Vulkan
     }
 
     #[inline]

@@ -136,7 +136,7 @@ impl Summary {
             ScalarKind::Signed | ScalarKind::Unsigned => Contents::INTEGER,
             ScalarKind::Bool => Contents::BOOL,
         };
-        contents |= match numeric.scalar.bytes() {
+        contents |= match numeric.scalar.as_built().bytes() {
             4 => Contents::empty(),
             8 => Contents::WIDE,
             1 => Contents::INT8,
@@ -384,7 +384,7 @@ impl Length {
 
     pub fn constant(self) -> Option<VariableId> {
         match self {
-            Length::Specialized { constant, .. } => Some(constant),
+            Length::Specialized { constant, .. } if cfg!(feature = "vulkan-in") => Some(constant),
             _ => None,
         }
     }

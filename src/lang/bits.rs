@@ -27,7 +27,7 @@ impl Bits {
     /// Its value, as a floating-point `scalar` of any width.
     #[inline]
     pub fn real(self, scalar: Scalar) -> f64 {
-        match scalar {
+        match scalar.as_built() {
             Scalar::Double => f64::from_bits(self.0),
             Scalar::Float16 => f16::from_bits(self.0 as u16).to_f64(),
             _ => self.float().into(),
@@ -39,7 +39,7 @@ impl Bits {
     pub fn of_real(scalar: Scalar, value: f64) -> Bits {
         // The sign and payload of a computed NaN differ between processors, and the output must not.
         let value = if value.is_nan() { f64::NAN } else { value };
-        match scalar {
+        match scalar.as_built() {
             Scalar::Double => Bits(value.to_bits()),
             Scalar::Float16 => Bits(f16::from_f64(value).to_bits().into()),
             _ if value.is_nan() => f32::NAN.into(),
@@ -50,14 +50,14 @@ impl Bits {
     /// Its value, as an integer `scalar` of any width.
     #[inline]
     pub fn integer(self, scalar: Scalar) -> i128 {
-        let spare = u64::BITS - 8 * scalar.bytes();
+        let spare = u64::BITS - 8 * scalar.as_built().bytes();
         if scalar.is_signed() { ((self.0 << spare) as i64 >> spare).into() } else { self.0.into() }
     }
 
     /// The low bits of `value`, as many as `scalar` has.
     #[inline]
     pub fn of_integer(scalar: Scalar, value: i128) -> Bits {
-        Bits(value as u64 & u64::MAX >> (u64::BITS - 8 * scalar.bytes()))
+        Bits(value as u64 & u64::MAX >> (u64::BITS - 8 * scalar.as_built().bytes()))
     }
 
     /// As GLSL writes a finite value of `scalar`.
@@ -78,7 +78,7 @@ impl Bits {
     /// What a constructor makes of it.
     #[inline]
     pub fn convert(self, from: Scalar, to: Scalar) -> Bits {
-        if from == to { self } else { self.convert_to_other(from, to) }
+        if from == to { self } else { self.convert_to_other(from.as_built(), to.as_built()) }
     }
 
     fn convert_to_other(self, from: Scalar, to: Scalar) -> Bits {
@@ -87,8 +87,9 @@ impl Bits {
             (ScalarKind::Float, ScalarKind::Bool) => (self.real(from) != 0.0).into(),
             (ScalarKind::Float, _) => {
                 // A negative float has no defined `uint`; GPUs go through `int`.
-                let lowest = -1 << (8 * to.bytes() - 1);
-                Bits::of_integer(to, (self.real(from) as i128).clamp(lowest, to.range().1))
+                let (real, lowest) = (self.real(from), -1 << (8 * to.bytes() - 1));
+                let whole = if real < 0.0 { i128::from(real as i64) } else { i128::from(real as u64) };
+                Bits::of_integer(to, whole.max(lowest).min(to.range().1))
             }
             (ScalarKind::Signed, ScalarKind::Float) => Bits::of_real(to, self.integer(from) as i64 as f64),
             (_, ScalarKind::Float) => Bits::of_real(to, self.0 as f64),
@@ -135,12 +136,20 @@ impl SizedNumber {
         SizedNumber { scalar, bits: bits.0.to_le_bytes() }
     }
 
-    /// The value of a literal with a suffix such as `lf` or `ul`, and whether it fits its type.
-    pub(crate) fn parse(spelling: &str) -> (SizedNumber, bool) {
-        let spelling = spelling.to_ascii_lowercase();
-        let suffixed = |scalar: Scalar| Some((scalar, spelling.strip_suffix(scalar.suffix()?)?));
+    /// The type and the digits of a literal with a suffix such as `lf` or `ul`.
+    pub(crate) fn split(spelling: &str) -> (Scalar, &str) {
+        let suffixed = |scalar: Scalar| {
+            let suffix = scalar.suffix()?;
+            let (digits, end) = spelling.split_at_checked(spelling.len().checked_sub(suffix.len())?)?;
+            end.eq_ignore_ascii_case(suffix).then_some((scalar, digits))
+        };
         let scalars = [Scalar::Double, Scalar::Float16, Scalar::Uint64, Scalar::Int64, Scalar::Uint16, Scalar::Int16];
-        let (scalar, digits) = scalars.into_iter().find_map(suffixed).unwrap_or((Scalar::Int64, &spelling));
+        scalars.into_iter().find_map(suffixed).unwrap_or((Scalar::Int64, spelling))
+    }
+
+    /// The value of such a literal, and whether it fits its type.
+    pub(crate) fn parse(spelling: &str) -> (SizedNumber, bool) {
+        let (scalar, digits) = SizedNumber::split(spelling);
         if scalar.is_float() {
             let bits = Bits::of_real(scalar, digits.parse().unwrap_or_default());
             return (SizedNumber::new(scalar, bits), bits.real(scalar).is_finite());

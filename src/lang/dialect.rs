@@ -150,6 +150,18 @@ impl Dialect {
         Profile::ALL[self.0.trailing_zeros() as usize / Version::ALL.len()]
     }
 
+    /// Whether it is of GLSL ES, which every dialect is in a build that reads no other.
+    #[inline]
+    pub fn is_es(self) -> bool {
+        !cfg!(feature = "desktop-in") || self.version().is_es()
+    }
+
+    /// Whether it is of Vulkan GLSL, which none is in a build that does not read that.
+    #[inline]
+    pub fn is_for_vulkan(self) -> bool {
+        cfg!(feature = "vulkan-in") && self.profile() == Profile::Vulkan
+    }
+
     /// The same profile of each version of its family, oldest first.
     pub fn family(self) -> impl DoubleEndedIterator<Item = Dialect> + Clone {
         self.version().family().iter().map(move |&version| Dialect::new(version, self.profile()))

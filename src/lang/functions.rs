@@ -115,7 +115,8 @@ impl Builtin {
     /// Its overloads in all versions, stages and extensions.
     #[inline]
     pub fn overloads(self) -> impl Iterator<Item = OverloadId> + Clone {
-        (OVERLOAD_BOUNDS[self as usize]..OVERLOAD_BOUNDS[self as usize + 1]).map(OverloadId)
+        let is_named = (self as usize) < Self::ALL.len();
+        if is_named { OVERLOAD_BOUNDS[self as usize]..OVERLOAD_BOUNDS[self as usize + 1] } else { 0..0 }.map(OverloadId)
     }
 
     /// The function that does its work from ESSL 3.00 and GLSL 1.30 on.

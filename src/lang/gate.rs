@@ -86,6 +86,12 @@ impl Feature {
         self.is_built() && self.gate().core.has(dialect)
     }
 
+    /// Whether `dialect` has it, or can get it.
+    #[inline(always)]
+    pub fn exists_in(self, dialect: Dialect) -> bool {
+        self.is_built() && self.gate().exists_in(dialect)
+    }
+
     /// A noun phrase, such as "an array of arrays".
     pub fn description(self) -> &'static str {
         FEATURE_DESCRIPTIONS[self as usize]

@@ -46,6 +46,7 @@ bitflags::bitflags! {
 
 pub struct LayoutWord {
     pub spelling: &'static str,
+    pub key: LayoutKey,
     /// The lowest and the highest, if it takes a value.
     pub values: Option<(i32, i32)>,
     pub kind: Layouts,

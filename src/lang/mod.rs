@@ -32,7 +32,7 @@ pub use functions::{Builtin, BuiltinSet, Overload, OverloadId, ResultPrecision, 
 pub use gate::{Feature, Features, Gate, GateId};
 pub use keywords::{Keyword, Meaning, QualifierWord, SyntaxWord, YuvStandard};
 pub use layout::{BlendEquation, DepthLayout, Format, Interlock, MatrixOrder, Packing, Primitive, Spacing, Winding};
-pub use layout_words::{LayoutWord, Layouts};
+pub use layout_words::{LayoutKey, LayoutWord, Layouts};
 pub use limits::Limits;
 pub use names::{Name, Names, TargetWord};
 pub use operators::{BinaryOp, UnaryOp};
@@ -61,19 +61,16 @@ macro_rules! words {
             /// Every one of them.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
+            const SPELLINGS: &[&str] = &[$($spelling),*];
+
             /// How it is written.
             pub const fn spelling(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $spelling,)*
-                }
+                Self::SPELLINGS[self as usize]
             }
 
             /// The one that is written as `spelling`.
             pub fn from_spelling(spelling: &str) -> Option<Self> {
-                match spelling {
-                    $($spelling => Some(Self::$variant),)*
-                    _ => None,
-                }
+                $crate::lang::position_of(spelling, Self::SPELLINGS).map(|position| Self::ALL[position])
             }
         }
 
@@ -85,3 +82,9 @@ macro_rules! words {
     };
 }
 pub(crate) use words;
+
+/// One search serves every list of [`words`].
+#[inline(never)]
+pub(crate) fn position_of(spelling: &str, spellings: &[&str]) -> Option<usize> {
+    spellings.iter().position(|known| *known == spelling)
+}

@@ -49,9 +49,11 @@ impl Name {
         &FIXED_TEXT.as_bytes()[FIXED_BOUNDS[self.index()].into()..FIXED_BOUNDS[self.index() + 1].into()]
     }
 
+    /// What this build leaves out comes after the end of its group, and has no name.
     #[inline]
     pub(super) const fn in_group(group: Range<u32>, position: usize) -> Name {
-        Name(group.start + position as u32)
+        let index = group.start + position as u32;
+        if index < group.end { Name(index) } else { Name::EMPTY }
     }
 
     #[inline]

@@ -49,6 +49,19 @@ impl Scalar {
         [Float, Int, Uint, Bool, Double, Int64, Uint64, Float16, Int16, Uint16, Int8, Uint8]
     };
 
+    /// Whether a source or a pass of this build can make a number that has not 32 bits.
+    pub(crate) const HAS_OTHER_WIDTHS: bool = cfg!(any(feature = "desktop-in", feature = "shape"));
+
+    /// The same, but a build without other widths knows that it is one of GLSL ES's four, and drops the code for the rest.
+    #[inline(always)]
+    pub(crate) fn as_built(self) -> Scalar {
+        match self {
+            _ if Scalar::HAS_OTHER_WIDTHS => self,
+            Scalar::Float | Scalar::Int | Scalar::Uint => self,
+            _ => Scalar::Bool,
+        }
+    }
+
     /// What kind of number it is.
     #[inline]
     pub const fn kind(self) -> ScalarKind {

@@ -33,7 +33,7 @@ macro_rules! set_of {
             /// Whether `member` is in the set.
             #[inline]
             pub fn contains(self, member: $member) -> bool {
-                self.0[member as usize / 64] & 1 << (member as usize % 64) != 0
+                self.0.get(member as usize / 64).is_some_and(|word| word & 1 << (member as usize % 64) != 0)
             }
 
             /// Whether the set is empty.

@@ -179,7 +179,7 @@ pub fn written_location(variable: Variable) -> Option<u32> {
 
 fn initial_value<'a>(uniform: Variable<'a>) -> Option<&'a [Bits]> {
     let module = uniform.reflection.module;
-    module.value(module[uniform.root].initializer?)
+    module.value(module[uniform.root].initializer.filter(|_| !module.is_essl())?)
 }
 
 fn innermost(variable: Variable) -> Type {

@@ -61,8 +61,10 @@ fn describe(aspect: Aspect, variable: Variable) -> String {
         Aspect::Sample => flag(variable.sampling() == Some(Sampling::Sample), "sample"),
         Aspect::Initializer => {
             let (module, source) = (variable.reflection.module, variable.reflection.shader.source());
-            let value =
-                module[variable.root].initializer.map(|value| source.map.text(source.range(module[value].span)));
+            let value = module[variable.root]
+                .initializer
+                .filter(|_| !module.is_essl())
+                .map(|value| source.map.text(source.range(module[value].span)));
             word(value.and_then(|text| text.lines().next()), "not initialized")
         }
         Aspect::Format => word(variable.format().map(|it| it.spelling()), "without a format"),

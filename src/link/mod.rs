@@ -95,7 +95,7 @@ impl<'a> Linker<'a, '_> {
     /// Whether the rule holds for every stage.
     #[inline(always)]
     fn has(&self, rule: Feature) -> bool {
-        self.stages.iter().all(|stage| rule.is_in(stage.module.dialect()))
+        rule.is_built() && self.stages.iter().all(|stage| rule.is_in(stage.module.dialect()))
     }
 
     /// Each stage with the one that it feeds.
@@ -109,11 +109,15 @@ impl<'a> Linker<'a, '_> {
     }
 
     /// Reports at a variable's declaration.
+    #[cold]
+    #[inline(never)]
     fn report(&mut self, code: Code, at: Variable<'a>, message: String) -> Report<'_> {
         self.diagnostics.report(at.reflection.shader.source(), code, at.span, message)
     }
 
     /// Reports at a variable's declaration, and points at another, which may be in another stage.
+    #[cold]
+    #[inline(never)]
     fn report_pair(
         &mut self,
         code: Code,
@@ -126,6 +130,8 @@ impl<'a> Linker<'a, '_> {
     }
 
     /// Reports what no one declaration is to blame for.
+    #[cold]
+    #[inline(never)]
     fn report_whole(&mut self, code: Code, message: String) -> Report<'_> {
         self.diagnostics.report(self.stages[0].shader.source(), code, Place::Nowhere, message)
     }

@@ -50,7 +50,9 @@ fn stage_problem(shaders: &[&Shader], scope: Scope) -> Option<String> {
     if let Some(invalid) = shaders.iter().find(|shader| !shader.is_valid()) {
         return Some(format!("the {} shader did not compile", invalid.stage().description()));
     }
-    let count = |is_of_kind: fn(Stage) -> bool| shaders.iter().filter(|shader| is_of_kind(shader.stage())).count();
+    let is_vulkan = |shader: &Shader| shader.module().is_for_vulkan();
+    let count =
+        |is_of_kind: fn(Stage) -> bool| shaders.iter().filter(|it| is_vulkan(it) && is_of_kind(it.stage())).count();
     match count(Stage::traces_rays) {
         0 => {}
         all if all == shaders.len() => return None,
@@ -62,7 +64,8 @@ fn stage_problem(shaders: &[&Shader], scope: Scope) -> Option<String> {
         );
     }
     if let Some(pair) = shaders.windows(2).find(|pair| pair[0].stage() == pair[1].stage()) {
-        let way_out = if pair[0].version().is_es() { "" } else { ", which `check_together` must make into one" };
+        let way_out =
+            if pair[0].module().dialect().is_es() { "" } else { ", which `check_together` must make into one" };
         return Some(format!("the program has more than one {} shader{way_out}", pair[0].stage().description()));
     }
     match shaders.len() {

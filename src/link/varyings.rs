@@ -115,13 +115,14 @@ impl<'a> Linker<'a, '_> {
     }
 
     fn check_is_fed(&mut self, output: Variable<'a>, input: Variable<'a>) {
-        let lack = if output.qualifiers.layout.stream.is_some_and(|stream| stream > 0) {
-            "puts it into another stream than 0"
-        } else if self.has(Feature::WrittenVaryings) && !output.usage.contains(Usage::WRITTEN) {
-            "never writes it"
-        } else {
-            return;
-        };
+        let lack =
+            if Feature::StreamLayout.is_built() && output.qualifiers.layout.stream.is_some_and(|stream| stream > 0) {
+                "puts it into another stream than 0"
+            } else if self.has(Feature::WrittenVaryings) && !output.usage.contains(Usage::WRITTEN) {
+                "never writes it"
+            } else {
+                return;
+            };
         if input.is_active() {
             let (stage, other_stage) = (input.stage().description(), output.stage().description());
             let message =

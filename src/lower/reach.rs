@@ -4,6 +4,12 @@ use crate::ir::{Expr, ExprId, ExprKind, Module, Node};
 
 /// Calls `each` on every expression that the output holds, parents first.
 pub fn for_each_written(module: &Module, mut each: impl FnMut(ExprId)) {
+    walk_written(module, &mut each);
+}
+
+/// A score of passes share this one copy of the walk.
+#[inline(never)]
+fn walk_written(module: &Module, each: &mut dyn FnMut(ExprId)) {
     if module.is_full() {
         return;
     }

@@ -55,21 +55,21 @@ impl Preprocessor<'_> {
     }
 
     fn vet_sized_number(&mut self, token: &mut Token) {
-        let (number, fits) = SizedNumber::parse(self.spelling(*token));
-        let feature = match number.scalar() {
+        let (scalar, _) = SizedNumber::split(self.spelling(*token));
+        let feature = match scalar {
             Scalar::Double => Feature::Doubles,
             Scalar::Float16 => Feature::Float16,
             Scalar::Int64 | Scalar::Uint64 => Feature::Int64,
             _ => Feature::Int16,
         };
-        if !self.has(feature) {
+        if !Scalar::HAS_OTHER_WIDTHS || !self.has(feature) {
             let (dialect, stage, offered) = (self.directives.dialect(), self.source.map.stage, self.directives.offered);
             let unavailable = Unavailable { gate: feature.gate(), dialect, stage, offered };
-            unavailable.report_phrase(self.diagnostics, self.source, *token, feature.description());
+            unavailable.report_phrase(self.diagnostics, self.source, (*token).into(), feature.description());
             token.kind = TokenKind::Invalid;
-        } else if !fits {
-            let code = if number.scalar().is_float() { Code::LiteralOverflow } else { Code::IntegerOverflow };
-            self.report(code, *token, format!("this does not fit into {} bits", 8 * number.scalar().bytes()));
+        } else if let (_, false) = SizedNumber::parse(self.spelling(*token)) {
+            let code = if scalar.is_float() { Code::LiteralOverflow } else { Code::IntegerOverflow };
+            self.report(code, *token, format!("this does not fit into {} bits", 8 * scalar.bytes()));
         }
     }
 

@@ -169,7 +169,7 @@ impl<'a> Variable<'a> {
     pub fn initial_value(&self) -> Option<Vec<f64>> {
         let module = self.reflection.module;
         let declared = &module[self.root];
-        if declared.storage() != Storage::Uniform || declared.ty != self.ty {
+        if module.is_essl() || declared.storage() != Storage::Uniform || declared.ty != self.ty {
             return None;
         }
         let mut scalars = module.value(declared.initializer?)?.iter();

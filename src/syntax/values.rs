@@ -2,7 +2,7 @@
 
 use super::chain::Operator;
 use super::tree::{Literal, StmtKind};
-use crate::lang::{BinaryOp, Keyword, Meaning, QualifierWord, SizedNumber, SyntaxWord, Type, UnaryOp};
+use crate::lang::{BinaryOp, Keyword, Meaning, QualifierWord, Scalar, SizedNumber, SyntaxWord, Type, UnaryOp};
 use crate::source::{Source, Token, TokenKind};
 
 /// Each of these is for the tokens of one terminal.
@@ -14,7 +14,9 @@ impl Token {
             TokenKind::Int => Literal::Int(self.value as i32),
             TokenKind::Uint => Literal::Uint(self.value),
             TokenKind::Quoted => Literal::String,
-            TokenKind::SizedNumber => Literal::Sized(SizedNumber::parse(source.spelling(self)).0),
+            TokenKind::SizedNumber if Scalar::HAS_OTHER_WIDTHS => {
+                Literal::Sized(SizedNumber::parse(source.spelling(self)).0)
+            }
             _ => match self.meaning() {
                 Meaning::Yuv(standard) => Literal::Yuv(standard),
                 meaning => Literal::Bool(meaning == Meaning::Bool(true)),

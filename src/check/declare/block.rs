@@ -31,7 +31,9 @@ impl Checker<'_> {
         for (position, member) in self.tree[block.members].iter().enumerate() {
             self.block_member(member, &qualifiers, &layout, position + 1 == block.members.len());
         }
-        if let Some(capture) = qualifiers.layout.capture.take() {
+        if Feature::EnhancedLayout.is_built()
+            && let Some(capture) = qualifiers.layout.capture.take()
+        {
             self.capture_members(capture, start, layout.span);
         }
         let instance = block.instance.map(|instance| self.tree[instance]);
@@ -187,7 +189,8 @@ impl Checker<'_> {
         if contents.contains(Contents::YUV_STANDARD) || self.is_opaque(element, span) {
             self.report(Code::InvalidBlock, span, format!("a block cannot hold {}", self.describe(element)));
         } else if self.port(block.storage).is_some() {
-            let is_builtin = |it: &Declarator| it.name.name == BuiltinVariable::CullPrimitiveEXT.name();
+            let is_builtin =
+                |it: &Declarator| self.is_vulkan() && it.name.name == BuiltinVariable::CullPrimitiveEXT.name();
             if contents.contains(Contents::BOOL) && !self.tree[member.declarators].iter().all(is_builtin) {
                 self.report(Code::InvalidType, span, "an input or output cannot be or hold a `bool`");
             }
@@ -219,7 +222,9 @@ impl Checker<'_> {
                 // The distances of a redeclared `gl_PerVertex` may leave their size to the shader.
                 Some(_) if BuiltinVariable::named(declarator.name.name).is_some() => ty,
                 _ => {
-                    if let Some(capture) = qualifiers.layout.capture.filter(|_| ty != element) {
+                    if let Some(capture) =
+                        qualifiers.layout.capture.filter(|_| Feature::EnhancedLayout.is_built() && ty != element)
+                    {
                         this.check_capture(capture.offset, ty, declarator.name.span());
                     }
                     this.growing_type(ty, declarator.name.span())
@@ -236,7 +241,7 @@ impl Checker<'_> {
         span: Span,
     ) -> (Qualifiers, WrittenLayout) {
         let mut in_memory = Layouts::MATRIX_ORDER;
-        in_memory.set(Layouts::OFFSET | Layouts::ALIGN, Feature::MemberOffset.gate().exists_in(self.dialect));
+        in_memory.set(Layouts::OFFSET | Layouts::ALIGN, Feature::MemberOffset.exists_in(self.dialect));
         let (kinds, items) = match block.storage {
             Storage::Uniform => (uniform_kinds(written), in_memory),
             Storage::Shared => (Kinds::empty(), in_memory),

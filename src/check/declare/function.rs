@@ -22,7 +22,9 @@ impl Checker<'_> {
             self.buffers.excused.insert(name.name);
             return;
         }
-        if !written.attributes.is_empty() {
+        if let Some(first) = self.tree[written.attributes].first()
+            && self.require(Feature::FunctionAttribute, first.name.span())
+        {
             self.function_attributes(name.name, written.attributes);
         }
         let qualifiers = self.qualifiers_at(written.qualifiers, Site::Nothing);

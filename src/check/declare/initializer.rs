@@ -30,7 +30,8 @@ impl Checker<'_> {
         variable.ty = self.sized_like(variable.ty, self.type_of(value));
         if variable.ty == Type::VOID {
             variable.ty = self.complete_type(variable.ty, variable.span);
-        } else if self.module.types.contents(variable.ty).contains(Contents::SPECIALIZED)
+        } else if self.is_vulkan()
+            && self.module.types.contents(variable.ty).contains(Contents::SPECIALIZED)
             && !self.is_null_initializer(value)
         {
             return self.fail(

@@ -72,7 +72,9 @@ impl Checker<'_> {
                 )
             }
             (Storage::Uniform, _) => uniform_qualifiers(contents),
-            (Storage::HitAttribute | Storage::TaskPayload, _) => ("this variable", Kinds::empty(), Layouts::empty()),
+            (Storage::HitAttribute | Storage::TaskPayload, _) if self.is_vulkan() => {
+                ("this variable", Kinds::empty(), Layouts::empty())
+            }
             _ if storage.is_payload() => ("a payload", Kinds::empty(), Layouts::LOCATION),
             (_, Some(_)) if !self.has_ports(storage) => {
                 let what = if self.stage == Stage::Mesh { "inputs" } else { "inputs or outputs" };
@@ -83,7 +85,7 @@ impl Checker<'_> {
                 );
                 return;
             }
-            _ if written.storage == Some(QualifierWord::Attribute) && !self.dialect.version().is_es() => {
+            _ if written.storage == Some(QualifierWord::Attribute) && !self.is_es() => {
                 ("an `attribute`", Kinds::empty(), Layouts::empty())
             }
             (_, Some(Port::Attribute)) => ("a vertex input", Kinds::empty(), self.port_layouts(storage)),
@@ -117,7 +119,9 @@ impl Checker<'_> {
         if layout.index.is_some_and(|index| index > 1) {
             self.report(Code::InvalidLayout, layout.span, "`index` must be from 0 to 1");
         }
-        self.check_component(&layout.own, layout.own.location.is_some(), element, layout.span);
+        if Feature::EnhancedLayout.is_built() {
+            self.check_component(&layout.own, layout.own.location.is_some(), element, layout.span);
+        }
         if qualifiers.layout.location.is_some() {
             let feature = match self.port(storage) {
                 None => Feature::UniformLocation,
@@ -183,10 +187,10 @@ impl Checker<'_> {
             Port::Attribute if is_struct => "a vertex input cannot be a structure",
             Port::FragmentOutput if is_struct => "a fragment output cannot be a structure",
             Port::FragmentOutput if contents.contains(Contents::MATRIX) => "a fragment output cannot be a matrix",
-            Port::FragmentOutput if contents.intersects(Contents::WIDE | Contents::OPAQUE) => {
+            Port::FragmentOutput if !self.is_essl() && contents.intersects(Contents::WIDE | Contents::OPAQUE) => {
                 "a fragment output cannot have 64 bits"
             }
-            Port::Attribute if contents.contains(Contents::WIDE) => {
+            Port::Attribute if !self.is_essl() && contents.contains(Contents::WIDE) => {
                 self.require(Feature::DoubleAttribute, span);
                 return;
             }
@@ -239,7 +243,9 @@ impl Checker<'_> {
         if let Some(problem) = problem {
             self.report(Code::InvalidType, span, problem);
         }
-        if let Some(capture) = variable.qualifiers.layout.capture.filter(|_| one_vertex.is_array()) {
+        if Feature::EnhancedLayout.is_built()
+            && let Some(capture) = variable.qualifiers.layout.capture.filter(|_| one_vertex.is_array())
+        {
             self.check_capture(capture.offset, one_vertex, span);
         }
         if is_per_vertex {

@@ -7,8 +7,8 @@ use crate::check::scope::{Binding, Symbol};
 use crate::diagnostic::{Code, closest};
 use crate::ir::{Layout, Modes, StageLayout};
 use crate::lang::{
-    BlendEquation, DepthLayout, Feature, Format, Interlock, LayoutWord, Layouts, MatrixOrder, Name, Packing, Primitive,
-    Spacing, Winding,
+    BlendEquation, DepthLayout, Feature, Format, Interlock, LayoutKey, LayoutWord, Layouts, MatrixOrder, Name, Packing,
+    Primitive, Spacing, Winding,
 };
 use crate::source::Span;
 use crate::syntax::tree::{Expr, ExprKind, LayoutItem, Literal, QualifierKind};
@@ -64,7 +64,7 @@ impl Checker<'_> {
                 let mut with_item = *layout;
                 let Some(word) = self.read_item(item, &mut with_item) else { continue };
                 let (kind, spelling) = (word.kind, self.spelling(item.span));
-                if self.is_vulkan() && matches!(word.spelling, "shared" | "packed") {
+                if self.is_vulkan() && matches!(word.key, LayoutKey::Shared | LayoutKey::Packed) {
                     self.report(Code::InvalidLayout, item.span, format!("Vulkan has no layout `{spelling}`"))
                         .help("write `std140` or `std430`");
                     continue;
@@ -88,8 +88,7 @@ impl Checker<'_> {
                     (Code::InvalidLayout, format!("a fragment output may have only one `{spelling}`"))
                 } else if is_single && kind == Layouts::FORMAT && allowed.contains(Layouts::LOCATION) {
                     (Code::InvalidLayout, "an image may have only one format".to_owned())
-                } else if is_single && SINGLE.contains(kind) && Feature::OverridingLayout.gate().exists_in(self.dialect)
-                {
+                } else if is_single && SINGLE.contains(kind) && Feature::OverridingLayout.exists_in(self.dialect) {
                     self.require(Feature::OverridingLayout, item.span);
                     continue;
                 } else if !overrides && contradicts(layout, &with_item) {
@@ -107,7 +106,7 @@ impl Checker<'_> {
 
     /// Whether a declaration may have a binding, or some location, depends on what it declares, and is checked there.
     fn require_layout(&mut self, word: &LayoutWord, written: &Written, span: Span) -> bool {
-        let is_of_subroutine = written.kinds.contains(Kinds::SUBROUTINE);
+        let is_of_subroutine = Feature::Subroutine.is_built() && written.kinds.contains(Kinds::SUBROUTINE);
         self.require(if is_of_subroutine { Feature::UniformLocation } else { word.feature }, span)
     }
 
@@ -131,7 +130,7 @@ impl Checker<'_> {
         };
         let problem = match (word.values, item.value) {
             (Some(range), Some(value)) => {
-                layout.set_value(word.spelling, self.layout_value(item, value, range)?);
+                layout.set_value(word.key, self.layout_value(item, value, range)?);
                 return Some(word);
             }
             (None, None) => {
@@ -192,35 +191,35 @@ fn contradicts(old: &WrittenLayout, new: &WrittenLayout) -> bool {
 
 impl WrittenLayout {
     /// The table keeps `value` within the type of its field.
-    fn set_value(&mut self, word: &str, value: u32) {
+    fn set_value(&mut self, key: LayoutKey, value: u32) {
         let (own, stage) = (&mut self.own, &mut self.stage);
-        match word {
-            "location" => own.location = Some(value),
-            "component" => own.component = Some(value as u8),
-            "binding" => own.binding = Some(value),
-            "offset" => own.offset = Some(value),
-            "align" => self.align = Some(value),
-            "index" => (self.index, own.index) = (Some(value), Some(value.min(u8::MAX.into()) as u8)),
-            "stream" => own.stream = Some(value as u8),
-            "xfb_buffer" => self.capture_buffer = Some(value as u8),
-            "xfb_offset" => self.capture_offset = Some(value as u16),
-            "xfb_stride" => self.capture_stride = Some(value as u16),
-            "set" => own.set = Some(value),
-            "input_attachment_index" => own.input_attachment_index = Some(value),
-            "constant_id" => own.constant_id = Some(value),
-            "buffer_reference_align" => self.reference_alignment = Some(value),
-            "max_primitives" => stage.max_primitives = Some(value),
-            "local_size_x_id" => stage.local_size_ids[0] = Some(value as u16),
-            "local_size_y_id" => stage.local_size_ids[1] = Some(value as u16),
-            "local_size_z_id" => stage.local_size_ids[2] = Some(value as u16),
-            "num_views" => stage.num_views = Some(value),
-            "max_vertices" => stage.max_vertices = Some(value),
-            "invocations" => stage.invocations = Some(value),
-            "vertices" => stage.patch_vertices = Some(value),
-            "local_size_x" => self.set_local_size(0, value),
-            "local_size_y" => self.set_local_size(1, value),
-            "local_size_z" => self.set_local_size(2, value),
-            _ => debug_assert!(false, "`{word}` is in builtins/layouts.txt, and has no field"),
+        match key {
+            LayoutKey::Location => own.location = Some(value),
+            LayoutKey::Component => own.component = Some(value as u8),
+            LayoutKey::Binding => own.binding = Some(value),
+            LayoutKey::Offset => own.offset = Some(value),
+            LayoutKey::Align => self.align = Some(value),
+            LayoutKey::Index => (self.index, own.index) = (Some(value), Some(value.min(u8::MAX.into()) as u8)),
+            LayoutKey::Stream => own.stream = Some(value as u8),
+            LayoutKey::XfbBuffer => self.capture_buffer = Some(value as u8),
+            LayoutKey::XfbOffset => self.capture_offset = Some(value as u16),
+            LayoutKey::XfbStride => self.capture_stride = Some(value as u16),
+            LayoutKey::Set => own.set = Some(value),
+            LayoutKey::InputAttachmentIndex => own.input_attachment_index = Some(value),
+            LayoutKey::ConstantId => own.constant_id = Some(value),
+            LayoutKey::BufferReferenceAlign => self.reference_alignment = Some(value),
+            LayoutKey::MaxPrimitives => stage.max_primitives = Some(value),
+            LayoutKey::LocalSizeXId => stage.local_size_ids[0] = Some(value as u16),
+            LayoutKey::LocalSizeYId => stage.local_size_ids[1] = Some(value as u16),
+            LayoutKey::LocalSizeZId => stage.local_size_ids[2] = Some(value as u16),
+            LayoutKey::NumViews => stage.num_views = Some(value),
+            LayoutKey::MaxVertices => stage.max_vertices = Some(value),
+            LayoutKey::Invocations => stage.invocations = Some(value),
+            LayoutKey::Vertices => stage.patch_vertices = Some(value),
+            LayoutKey::LocalSizeX => self.set_local_size(0, value),
+            LayoutKey::LocalSizeY => self.set_local_size(1, value),
+            LayoutKey::LocalSizeZ => self.set_local_size(2, value),
+            _ => debug_assert!(false, "`{key:?}` is in builtins/layouts.txt, and has no field"),
         }
     }
 
@@ -229,31 +228,33 @@ impl WrittenLayout {
         self.stage.local_size = Some(self.local_size.map(|size| size.unwrap_or(1)));
     }
 
-    fn set_word(&mut self, &LayoutWord { spelling, kind, .. }: &LayoutWord) {
+    fn set_word(&mut self, &LayoutWord { spelling, key, kind, .. }: &LayoutWord) {
         let (own, stage) = (&mut self.own, &mut self.stage);
-        match (spelling, kind) {
-            ("noncoherent", _) => own.noncoherent = true,
-            ("yuv", _) => own.yuv = true,
-            ("early_fragment_tests", _) => stage.early_fragment_tests = true,
-            ("post_depth_coverage", _) => stage.post_depth_coverage = true,
-            ("push_constant", _) => own.push_constant = true,
-            ("shaderRecordEXT", _) => own.shader_record = true,
-            ("buffer_reference", _) => self.is_reference = true,
-            ("derivative_group_quadsKHR", _) => stage.modes |= Modes::DERIVATIVE_QUADS,
-            ("derivative_group_linearKHR", _) => stage.modes |= Modes::DERIVATIVE_LINEAR,
-            ("quad_derivatives", _) => stage.modes |= Modes::QUAD_DERIVATIVES,
-            ("full_quads", _) => stage.modes |= Modes::FULL_QUADS,
-            ("primitive_culling", _) => stage.modes |= Modes::PRIMITIVE_CULLING,
-            ("point_mode", _) => stage.point_mode = true,
-            ("origin_upper_left", _) => stage.origin_upper_left = true,
-            ("pixel_center_integer", _) => stage.pixel_center_integer = true,
-            ("blend_support_all_equations", _) => stage.blend_equations = (1 << BlendEquation::ALL.len()) - 1,
+        match (key, kind) {
+            (LayoutKey::Noncoherent, _) => own.noncoherent = true,
+            (LayoutKey::Yuv, _) => own.yuv = true,
+            (LayoutKey::EarlyFragmentTests, _) => stage.early_fragment_tests = true,
+            (LayoutKey::PostDepthCoverage, _) => stage.post_depth_coverage = true,
+            (LayoutKey::PushConstant, _) => own.push_constant = true,
+            (LayoutKey::ShaderRecordEXT, _) => own.shader_record = true,
+            (LayoutKey::BufferReference, _) => self.is_reference = true,
+            (LayoutKey::DerivativeGroupQuadsKHR, _) => stage.modes |= Modes::DERIVATIVE_QUADS,
+            (LayoutKey::DerivativeGroupLinearKHR, _) => stage.modes |= Modes::DERIVATIVE_LINEAR,
+            (LayoutKey::QuadDerivatives, _) => stage.modes |= Modes::QUAD_DERIVATIVES,
+            (LayoutKey::FullQuads, _) => stage.modes |= Modes::FULL_QUADS,
+            (LayoutKey::PrimitiveCulling, _) => stage.modes |= Modes::PRIMITIVE_CULLING,
+            (LayoutKey::PointMode, _) => stage.point_mode = true,
+            (LayoutKey::OriginUpperLeft, _) => stage.origin_upper_left = true,
+            (LayoutKey::PixelCenterInteger, _) => stage.pixel_center_integer = true,
+            (LayoutKey::BlendSupportAllEquations, _) => stage.blend_equations = (1 << BlendEquation::ALL.len()) - 1,
             (_, Layouts::PACKING) => own.packing = Packing::from_spelling(spelling),
             (_, Layouts::MATRIX_ORDER) => own.matrix_order = MatrixOrder::from_spelling(spelling),
             (_, Layouts::FORMAT) => own.format = Format::from_spelling(spelling),
             (_, Layouts::DEPTH) => stage.depth = DepthLayout::from_spelling(spelling),
             (_, Layouts::PRIMITIVE) => stage.input_primitive = Primitive::from_spelling(spelling),
-            (_, Layouts::FRAGMENT_TESTS) => stage.interlock = Interlock::from_spelling(spelling),
+            (_, Layouts::FRAGMENT_TESTS) if Feature::InterlockLayout.is_built() => {
+                stage.interlock = Interlock::from_spelling(spelling)
+            }
             (_, Layouts::BLEND) => {
                 stage.blend_equations |= BlendEquation::from_spelling(spelling).map_or(0, |it| 1 << it as u16)
             }

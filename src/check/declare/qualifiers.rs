@@ -246,7 +246,7 @@ impl Checker<'_> {
             QualifierWord::Varying => {
                 let storage = if self.stage == Stage::Fragment { Storage::Input } else { Storage::Output };
                 let is_interpolated = written.kinds.contains(Kinds::INTERPOLATION)
-                    && Feature::InterpolatedVarying.gate().exists_in(self.dialect);
+                    && Feature::InterpolatedVarying.exists_in(self.dialect);
                 (storage, is_interpolated.then_some(Feature::InterpolatedVarying))
             }
             QualifierWord::In => (Storage::Input, Some(Feature::GlobalInOut)),

@@ -46,8 +46,7 @@ impl Checker<'_> {
         declarator: &Declarator,
     ) -> bool {
         let span = declarator.name.span();
-        let rule = self.redeclaration_of(builtin).filter(|_| builtin.forms().next().is_some());
-        let Some((feature, kinds, items)) = rule else { return false };
+        let Some((feature, kinds, items)) = self.redeclaration_of(builtin) else { return false };
         if feature.is_some_and(|feature| !self.try_feature(feature, span)) || !self.is_at_global_scope() {
             return false;
         }

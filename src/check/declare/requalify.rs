@@ -53,7 +53,7 @@ impl Checker<'_> {
     fn requalify(&mut self, written: &Written, name: Identifier) {
         let (span, scopes) = (name.span(), &self.buffers.scopes);
         let is_outer = scopes.find(name.name).is_some() && scopes.find_in_innermost(name.name).is_none();
-        if is_outer && !self.dialect.version().is_es() {
+        if is_outer && !self.is_es() {
             self.report(Code::InvalidQualifier, span, "a variable can be made `precise` only in its own scope");
         }
         let id = match (self.buffers.scopes.find(name.name).map(|it| it.symbol), BuiltinVariable::named(name.name)) {

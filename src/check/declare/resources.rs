@@ -25,7 +25,7 @@ impl Checker<'_> {
             Some(
                 Texture { class: TextureClass::Separate, .. }
                 | Texture { dim: Dim::Subpass | Dim::SubpassMultisample, .. },
-            ) => {
+            ) if self.is_vulkan() => {
                 self.check_binding(variable, Resource::MaxCombinedTextureImageUnits);
             }
             Some(texture) if texture.class == TextureClass::Sampler => self.sampler_uniform(variable, texture),

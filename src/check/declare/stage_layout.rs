@@ -56,16 +56,13 @@ impl Checker<'_> {
             self.check_vulkan_packing(layout.own.packing, storage == Storage::Uniform, layout.span);
         }
         if matches!(storage, Storage::Input | Storage::Output) {
-            if layout.items.intersects(Layouts::CAPTURE_BUFFER | Layouts::STREAM) {
+            if !self.is_essl() && layout.items.intersects(Layouts::CAPTURE_BUFFER | Layouts::STREAM) {
                 self.set_feedback_defaults(&layout);
             }
             return self.stage_layout(layout, storage);
         }
         // Desktop compilers find a wrong default only in a block that takes it.
-        if self.dialect.version().is_es()
-            && !self.is_vulkan()
-            && !self.check_packing(layout.own.packing, storage, layout.span)
-        {
+        if self.is_es() && !self.is_vulkan() && !self.check_packing(layout.own.packing, storage, layout.span) {
             return;
         }
         let defaults = inherit(layout.own, self.default_layout(storage));
@@ -118,9 +115,14 @@ impl Checker<'_> {
 
     pub(super) fn agreed<T: PartialEq>(&mut self, old: Option<T>, new: Option<T>, what: &str, span: Span) -> Option<T> {
         if old.is_some() && new.is_some() && old != new {
-            self.report(Code::ConflictingLayout, span, format!("an earlier layout gives another {what}"));
+            self.report_disagreement(what, span);
         }
         old.or(new)
+    }
+
+    #[cold]
+    fn report_disagreement(&mut self, what: &str, span: Span) {
+        self.report(Code::ConflictingLayout, span, format!("an earlier layout gives another {what}"));
     }
 
     fn check_primitives(&mut self, layout: &mut StageLayout, span: Span) {

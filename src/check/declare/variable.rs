@@ -201,7 +201,8 @@ impl Checker<'_> {
         let ty = self.array_type(shared.element, declarator.dimensions);
         let mut variable = Variable::new(name.name, ty, shared.qualifiers, span);
         let is_own_query = || {
-            self.module.types.innermost(ty) == Type::RAY_QUERY
+            self.is_vulkan()
+                && self.module.types.innermost(ty) == Type::RAY_QUERY
                 && matches!(variable.storage(), Storage::Local | Storage::Global)
         };
         if !ty.is_numeric() && variable.storage() != Storage::Uniform && !is_own_query() {

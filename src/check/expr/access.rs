@@ -244,7 +244,9 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn method(&mut self, base: Id<Expr>, name: Name, span: Span) -> ExprId {
         let subroutine = match self.tree[base].kind {
-            tree::ExprKind::Name(name) => self.buffers.scopes.find(name).map(|binding| binding.symbol),
+            tree::ExprKind::Name(name) if Feature::Subroutine.is_built() => {
+                self.buffers.scopes.find(name).map(|binding| binding.symbol)
+            }
             _ => None,
         };
         let base = match subroutine {
@@ -268,7 +270,7 @@ impl Checker<'_> {
             None => {
                 self.fail(Code::InvalidField, place, format!("`.length()` is for arrays, not {}", self.describe(ty)))
             }
-            Some(Length::Specialized { constant, .. }) => {
+            Some(Length::Specialized { constant, .. }) if self.is_vulkan() => {
                 let length = self.use_variable(constant, span);
                 if self.type_of(length) == Type::INT { length } else { self.convert_to(length, Type::INT) }
             }

@@ -64,9 +64,11 @@ impl Checker<'_> {
             Builtin::DFdx | Builtin::DFdy | Builtin::Fwidth if self.is_webgl => {
                 self.module[expr].flags -= ExprFlags::CONSTANT
             }
-            Builtin::BeginInvocationInterlockARB => self.check_interlock(0, name),
-            Builtin::EndInvocationInterlockARB => self.check_interlock(1, name),
-            Builtin::EmitStreamVertex | Builtin::EndStreamPrimitive => self.check_stream(self.module[arguments][0]),
+            Builtin::BeginInvocationInterlockARB if !self.is_essl() => self.check_interlock(0, name),
+            Builtin::EndInvocationInterlockARB if !self.is_essl() => self.check_interlock(1, name),
+            Builtin::EmitStreamVertex | Builtin::EndStreamPrimitive if !self.is_essl() => {
+                self.check_stream(self.module[arguments][0])
+            }
             _ if !Feature::ConstantCall.is_in(self.dialect) => self.module[expr].flags -= ExprFlags::CONSTANT,
             _ => {}
         }
@@ -94,7 +96,10 @@ impl Checker<'_> {
             Role::Constant | Role::Cluster if !self.module[argument].is_constant() => {
                 return self.report_not_constant(argument, "this argument");
             }
-            Role::Cluster if self.module.integer_value(argument).is_some_and(|it| !(it as u64).is_power_of_two()) => {
+            Role::Cluster
+                if !self.is_essl()
+                    && self.module.integer_value(argument).is_some_and(|it| !(it as u64).is_power_of_two()) =>
+            {
                 (Code::InvalidArgument, "the size of a cluster must be a power of two")
             }
             Role::Memory | Role::Loaded

@@ -45,7 +45,7 @@ impl Checker<'_> {
             None => None,
             Some(Symbol::Function(latest)) => Some(latest),
             Some(Symbol::Struct(ty)) => return Some(self.construct(ty, arguments, span)),
-            Some(Symbol::Subroutine(variable, dispatcher)) => {
+            Some(Symbol::Subroutine(variable, dispatcher)) if Feature::Subroutine.is_built() => {
                 let selector = self.use_variable(variable, span.first_token());
                 return self.call_subroutine(selector, dispatcher, arguments, span);
             }
@@ -79,7 +79,9 @@ impl Checker<'_> {
 
     #[cold]
     fn non_uniform(&mut self, arguments: List<ExprId>, span: Span) -> ExprId {
-        self.require(Feature::NonUniform, span.first_token());
+        if !self.require(Feature::NonUniform, span.first_token()) {
+            return self.module.error(span);
+        }
         let [value] = self.module[arguments] else {
             return self.fail(Code::InvalidConstructor, span.first_token(), "`nonuniformEXT` takes one argument");
         };

@@ -78,7 +78,7 @@ impl Checker<'_> {
             return None;
         }
         let version = self.dialect.version();
-        let language = if version.is_es() { version.language().to_owned() } else { version.to_string() };
+        let language = if self.is_es() { version.language().to_owned() } else { version.to_string() };
         let reason = format!("{language} does not convert {} to {}", self.describe(found), self.describe(ty));
         let literal = match self.module[value].kind {
             ExprKind::Unary { operand, .. } => operand,

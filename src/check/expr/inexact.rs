@@ -18,6 +18,15 @@ pub struct Slot {
     is_offsets: bool,
 }
 
+/// The conversions that a call may use.
+#[derive(Clone, Copy)]
+pub enum Conversions {
+    /// Those that the shader has at this place.
+    At(Span),
+    /// Those of any dialect.
+    All,
+}
+
 /// How well an argument fits a parameter, from best to worst.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Fit {
@@ -81,12 +90,12 @@ impl Checker<'_> {
         }
     }
 
-    /// How each argument fits, where `allows` says which conversions there are.
+    /// How each argument fits.
     fn fits(
         &self,
         candidate: Candidate,
         arguments: List<ExprId>,
-        allows: impl Fn(Conversion) -> bool + Copy,
+        conversions: Conversions,
     ) -> impl Iterator<Item = Option<Fit>> {
         self.slots(candidate).zip(&self.module[arguments]).map(move |(slot, &argument)| {
             let (from, to) = match self.type_of(argument) {
@@ -97,7 +106,10 @@ impl Checker<'_> {
                 ty if slot.is_read => (ty, slot.ty),
                 ty => (slot.ty, ty),
             };
-            let conversion = Conversion::of(from, to).filter(|&conversion| allows(conversion))?;
+            let conversion = match conversions {
+                Conversions::At(span) => self.conversion(from, to, span)?,
+                Conversions::All => Conversion::of(from, to)?,
+            };
             Some(match to.scalar() {
                 _ if conversion.is_promotion => Fit::Promotion,
                 Some(Scalar::Float) => Fit::ToFloat,
@@ -112,14 +124,14 @@ impl Checker<'_> {
         &self,
         candidates: impl Iterator<Item = Candidate>,
         arguments: List<ExprId>,
-        allows: impl Fn(Conversion) -> bool + Copy,
+        conversions: Conversions,
     ) -> Vec<Candidate> {
         let types = |candidate| self.slots(candidate).map(|slot| slot.ty);
         let mut fitting: Vec<Candidate> = Vec::new();
         for candidate in candidates.filter(|&candidate| self.slots(candidate).len() == arguments.len()) {
             let is_new =
                 || matches!(candidate, Candidate::Own(_)) || fitting.iter().all(|&it| types(it).ne(types(candidate)));
-            if self.fits(candidate, arguments, allows).all(|fit| fit.is_some()) && is_new() {
+            if self.fits(candidate, arguments, conversions).all(|fit| fit.is_some()) && is_new() {
                 fitting.push(candidate);
             }
         }
@@ -128,7 +140,7 @@ impl Checker<'_> {
 
     /// The one that fits some argument better than each other does, and none worse: GLSL 4.60 §6.1.
     pub(super) fn best(&self, fitting: &[Candidate], arguments: List<ExprId>) -> Option<Candidate> {
-        let fits = |candidate| self.fits(candidate, arguments, |_| true).flatten();
+        let fits = |candidate| self.fits(candidate, arguments, Conversions::All).flatten();
         let has_advantage = |one, other| fits(one).zip(fits(other)).any(|(one, other)| one.is_better_than(other));
         let beats = |one, other| has_advantage(one, other) && !has_advantage(other, one);
         let best = fitting.iter().copied().reduce(|best, next| if beats(next, best) { next } else { best })?;
@@ -156,8 +168,7 @@ impl Checker<'_> {
             return None;
         }
         self.count_comparisons(own, arguments.len(), span)?;
-        let allows = |conversion: Conversion| self.is_open(conversion.gate.get(), span);
-        let fitting = self.fitting(self.candidates(name, own, span), arguments, allows);
+        let fitting = self.fitting(self.candidates(name, own, span), arguments, Conversions::At(span));
         if fitting.iter().any(|&candidate| self.slots(candidate).any(|slot| slot.ty.is_error())) {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use super::call::Candidate;
 use super::convert::Advise;
-use super::inexact::Slot;
+use super::inexact::Conversions;
 use crate::arena::List;
 use crate::check::Checker;
 use crate::diagnostic::Code;
@@ -25,7 +25,8 @@ impl Checker<'_> {
     ) {
         let candidates: Vec<Candidate> = self.candidates(name, own, span).collect();
         // What more conversions would have chosen.
-        let nearest = self.best(&self.fitting(candidates.iter().copied(), arguments, |_| true), arguments);
+        let nearest =
+            self.best(&self.fitting(self.candidates(name, own, span), arguments, Conversions::All), arguments);
         let place = span.first_token();
         let types: Vec<Type> = self.module[arguments].iter().map(|&argument| self.type_of(argument)).collect();
         if let Some(builtin) = Builtin::named(name).filter(|_| nearest.is_none())
@@ -33,7 +34,7 @@ impl Checker<'_> {
         {
             return;
         }
-        let message = format!("no overload matches the call `{}`", self.signature(name, types.iter().copied()));
+        let message = format!("no overload matches the call `{}`", self.signature(name, &types));
         let pairs = nearest.into_iter().flat_map(|nearest| self.slots(nearest).zip(&self.module[arguments]));
         let advice =
             pairs.filter(|(slot, _)| slot.is_read).find_map(|(slot, &argument)| self.advice(argument, slot.ty));
@@ -50,7 +51,7 @@ impl Checker<'_> {
         let gate = gate.or_else(|| self.nearest_gate(overloads().map(|it| it.gate.get())).filter(|_| is_all_shut));
         let Some(gate) = gate else { return false };
         let old = builtin.spelling();
-        let subject = if is_all_shut { old.to_owned() } else { self.signature(builtin.name(), types.iter().copied()) };
+        let subject = if is_all_shut { old.to_owned() } else { self.signature(builtin.name(), types) };
         let renamed = renamed_lookup(builtin, types, self.dialect).filter(|_| is_all_shut);
         let report = self.unavailable(gate).report(self.diagnostics, self.source, place, &subject);
         if let Some(new) = renamed {
@@ -61,14 +62,15 @@ impl Checker<'_> {
 
     /// Those that agree with the call in the most arguments come first.
     fn list_overloads(&self, name: Name, candidates: &[Candidate], types: &[Type]) -> String {
-        let mut all: Vec<Vec<Slot>> = candidates.iter().map(|&candidate| self.slots(candidate).collect()).collect();
-        sort_by_rank(&mut all, |slots| {
-            let agreeing = slots.iter().zip(types).take_while(|(slot, ty)| slot.ty == **ty).count();
-            (usize::from(slots.len() != types.len()), types.len() - agreeing)
+        let parameters = |&candidate: &Candidate| self.slots(candidate).map(|slot| slot.ty).collect();
+        let mut all: Vec<Vec<Type>> = candidates.iter().map(parameters).collect();
+        sort_by_rank(&mut all, |parameters| {
+            let agreeing = parameters.iter().zip(types).take_while(|(wanted, given)| wanted == given).count();
+            (usize::from(parameters.len() != types.len()), types.len() - agreeing)
         });
         let mut text = if all.len() == 1 { "it is declared as" } else { "its overloads are" }.to_owned();
-        for slots in all.iter().take(MOST_OVERLOADS_SHOWN) {
-            text += &format!("\n  {}", self.signature(name, slots.iter().map(|slot| slot.ty)));
+        for parameters in all.iter().take(MOST_OVERLOADS_SHOWN) {
+            text += &format!("\n  {}", self.signature(name, parameters));
         }
         if all.len() > MOST_OVERLOADS_SHOWN {
             text += &format!("\n  and {} more", all.len() - MOST_OVERLOADS_SHOWN);
@@ -76,10 +78,10 @@ impl Checker<'_> {
         text
     }
 
-    fn signature(&self, name: Name, types: impl ExactSizeIterator<Item = Type>) -> String {
+    fn signature(&self, name: Name, types: &[Type]) -> String {
         let more = if types.len() > MOST_ARGUMENTS_SHOWN { ", ..." } else { "" };
-        let describe = |ty| self.module.types.describe(ty, &self.module.names);
-        let shown: Vec<String> = types.take(MOST_ARGUMENTS_SHOWN).map(describe).collect();
+        let describe = |&ty: &Type| self.module.types.describe(ty, &self.module.names);
+        let shown: Vec<String> = types.iter().take(MOST_ARGUMENTS_SHOWN).map(describe).collect();
         format!("{}({}{more})", self.name(name), shown.join(", "))
     }
 }

@@ -316,7 +316,7 @@ impl Checker<'_> {
                 (Code::RestrictedOperand, "WebGL")
             }
             _ if !Feature::ArrayOperand.is_in(self.dialect) && contents.contains(Contents::ARRAY) => {
-                (Code::RestrictedOperand, if self.dialect.version().is_es() { "ESSL 1.00" } else { "GLSL 1.10" })
+                (Code::RestrictedOperand, if self.is_es() { "ESSL 1.00" } else { "GLSL 1.10" })
             }
             _ => return Some(self.module.select(condition, accept, reject, span)),
         };

@@ -3,7 +3,7 @@
 use crate::check::Checker;
 use crate::diagnostic::Code;
 use crate::ir::{Contents, ExprId, ExprKind, QualifierFlags, Storage, Usage, VariableId};
-use crate::lang::{BuiltinVariable, Memory, Stage};
+use crate::lang::{BuiltinVariable, Feature, Memory, Stage};
 
 impl Checker<'_> {
     /// `expr`, if its value can be taken.
@@ -77,8 +77,8 @@ impl Checker<'_> {
                     (step, parent) = (base, Some(step));
                 }
                 ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } => (step, parent) = (base, Some(step)),
-                ExprKind::Referent(_) => {
-                    if self.is_vulkan() && self.memory_of(target).contains(Memory::READ_ONLY) {
+                ExprKind::Referent(_) if self.is_vulkan() => {
+                    if self.memory_of(target).contains(Memory::READ_ONLY) {
                         self.report(
                             Code::IgnoredQualifier,
                             self.span_of(target),
@@ -101,15 +101,19 @@ impl Checker<'_> {
             }
             Storage::Uniform => "a uniform",
             Storage::Input | Storage::PixelLocalIn => "an input",
-            Storage::Buffer if variable.qualifiers.layout.shader_record => "a shader record",
+            Storage::Buffer if Feature::ShaderRecord.is_built() && variable.qualifiers.layout.shader_record => {
+                "a shader record"
+            }
             Storage::Buffer if self.memory_of(target).contains(Memory::READ_ONLY) => {
                 self.report(Code::MemoryAccess, self.span_of(target), "this is `readonly`, and cannot be written");
                 return false;
             }
-            Storage::HitAttribute if self.stage != Stage::Intersection => {
+            Storage::HitAttribute if Feature::HitAttribute.is_built() && self.stage != Stage::Intersection => {
                 "a hit attribute outside an intersection shader"
             }
-            Storage::TaskPayload if self.stage == Stage::Mesh => "the payload of a task in a mesh shader",
+            Storage::TaskPayload if Feature::TaskPayload.is_built() && self.stage == Stage::Mesh => {
+                "the payload of a task in a mesh shader"
+            }
             Storage::Output if self.stage == Stage::TessControl && !self.is_own_vertex(root, parent) => {
                 "another invocation's vertex; index it by `gl_InvocationID`"
             }

@@ -37,7 +37,9 @@ impl Checker<'_> {
                 return Some(ir::StmtKind::Demote);
             }
             StmtKind::Discard | StmtKind::TerminateInvocation | StmtKind::Demote => "in a fragment shader",
-            StmtKind::IgnoreIntersection | StmtKind::TerminateRay if self.stage == Stage::AnyHit => {
+            StmtKind::IgnoreIntersection | StmtKind::TerminateRay
+                if self.is_vulkan() && self.stage == Stage::AnyHit =>
+            {
                 self.pass_keyword(keyword);
                 let builtin = if matches!(kind, StmtKind::TerminateRay) {
                     Builtin::TerminateRayEXT

@@ -87,6 +87,9 @@ impl Checker<'_> {
 
     pub(super) fn report_located(&mut self, Located { components, mut locations }: Located) {
         self.report_overlaps(components, "location");
+        if !self.has_used(Feature::EnhancedLayout) {
+            return;
+        }
         for [one, other] in overlaps(&mut locations).into_iter().filter(|[one, other]| one.owner.1 != other.owner.1) {
             let message = "what shares a location must have the same kind of number and the same interpolation";
             self.report_for_link(Code::ConflictingLayout, other.owner.0, message).label(one.owner.0, "unlike this");

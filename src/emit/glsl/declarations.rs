@@ -32,7 +32,7 @@ impl Writer<'_, Glsl<'_>> {
     /// Whether the text is compact, and one declaration can have both.
     fn joins(&self, (one, qualifiers): (Type, &Qualifiers), (other, others): (Type, &Qualifiers)) -> bool {
         let Layout { matrix_order, .. } = qualifiers.layout;
-        self.language.header.is_compact
+        self.language.is_compact()
             && self.module.types.innermost(one) == self.module.types.innermost(other)
             && qualifiers == others
             && qualifiers.layout == Layout { matrix_order, ..Layout::default() }
@@ -120,6 +120,9 @@ impl Writer<'_, Glsl<'_>> {
 
     /// The members of a block can have only the buffer and the stream that are current where it starts.
     fn output_defaults<'q>(&mut self, mut members: impl Iterator<Item = &'q Qualifiers> + Clone) {
+        if self.module.is_essl() {
+            return;
+        }
         let mut list = LayoutList::new(&mut self.text);
         list.value("stream", members.clone().find_map(|member| member.layout.stream).map(u32::from));
         list.value("xfb_buffer", members.find_map(|member| member.layout.capture).map(|it| it.buffer.into()));
@@ -159,15 +162,17 @@ impl Writer<'_, Glsl<'_>> {
             let mut list = LayoutList::new(&mut self.text);
             list.word(depth.map(|it| it.spelling()));
             list.word(variable.qualifiers.layout.noncoherent.then_some("noncoherent"));
-            if variable.builtin == Some(FragCoord) {
+            if !self.module.is_essl() && variable.builtin == Some(FragCoord) {
                 list.word(self.module.layout.origin_upper_left.then_some("origin_upper_left"));
                 list.word(self.module.layout.pixel_center_integer.then_some("pixel_center_integer"));
             }
             list.finish();
-            if matches!(
-                variable.builtin,
-                Some(Color | SecondaryColor | FrontColor | FrontSecondaryColor | BackColor | BackSecondaryColor)
-            ) {
+            if !self.module.is_essl()
+                && matches!(
+                    variable.builtin,
+                    Some(Color | SecondaryColor | FrontColor | FrontSecondaryColor | BackColor | BackSecondaryColor)
+                )
+            {
                 self.qualifiers(&Qualifiers { flags: QualifierFlags::empty(), ..variable.qualifiers });
             }
             let is_fetched = matches!(
@@ -272,7 +277,7 @@ impl Writer<'_, Glsl<'_>> {
         self.signature(id);
         let body = self.module[id].body.unwrap_or_default();
         #[cfg(feature = "tools")]
-        if self.language.header.is_compact {
+        if self.language.is_compact() {
             return self.compact_braces(body);
         }
         self.braces(body);

@@ -21,7 +21,7 @@ const MODE_ATTRIBUTES: [(Modes, &str); 2] = [
 impl Writer<'_, Glsl<'_>> {
     pub(super) fn directives(&mut self) {
         let edition = self.language.edition;
-        if !(self.language.header.is_compact && edition == Edition::Es(100)) {
+        if !(self.language.is_compact() && edition == Edition::Es(100)) {
             self.text.push("#version ");
             self.text.number(edition.number());
             self.text.push(match edition {
@@ -71,10 +71,12 @@ impl Writer<'_, Glsl<'_>> {
         for (axis, size) in ["local_size_x", "local_size_y", "local_size_z"].into_iter().enumerate() {
             input.value(size, layout.local_size.map(|sizes| sizes[axis]));
         }
-        for (axis, id) in
-            ["local_size_x_id", "local_size_y_id", "local_size_z_id"].into_iter().zip(layout.local_size_ids)
-        {
-            input.value(axis, id.map(u32::from));
+        if self.module.is_for_vulkan() {
+            for (axis, id) in
+                ["local_size_x_id", "local_size_y_id", "local_size_z_id"].into_iter().zip(layout.local_size_ids)
+            {
+                input.value(axis, id.map(u32::from));
+            }
         }
         input.value("num_views", layout.num_views.filter(|_| self.module.stage == Stage::Vertex));
         input.word(layout.input_primitive.map(|it| it.spelling()));
@@ -99,7 +101,13 @@ impl Writer<'_, Glsl<'_>> {
         if output.finish() {
             self.text.push("out;\n");
         }
-        for (buffer, stride) in (0..).zip(layout.capture_strides).filter(|(_, stride)| stride.is_some()) {
+        if !self.module.is_essl() {
+            self.capture_strides();
+        }
+    }
+
+    fn capture_strides(&mut self) {
+        for (buffer, stride) in (0..).zip(self.module.layout.capture_strides).filter(|(_, stride)| stride.is_some()) {
             let mut capture = LayoutList::new(&mut self.text);
             capture.value("xfb_buffer", Some(buffer));
             capture.value("xfb_stride", stride.map(u32::from));

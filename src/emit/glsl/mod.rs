@@ -39,6 +39,11 @@ pub fn write(lowered: &Lowered, naming: &Naming, limit: usize, buffers: &mut Buf
 
 impl Glsl<'_> {
     #[inline]
+    fn is_compact(&self) -> bool {
+        cfg!(feature = "tools") && self.header.is_compact
+    }
+
+    #[inline]
     fn is_for_vulkan(&self) -> bool {
         cfg!(feature = "vulkan-in") && self.header.profile == Profile::Vulkan
     }

@@ -19,16 +19,23 @@ impl<'a, 'buffer> LayoutList<'a, 'buffer> {
     #[inline]
     pub fn word(&mut self, word: Option<&str>) {
         if let Some(word) = word {
-            self.text.push(if self.is_open { ", " } else { "layout(" });
-            self.text.push(word);
-            self.is_open = true;
+            self.item(word, None);
         }
     }
 
     #[inline]
     pub fn value(&mut self, key: &str, value: Option<u32>) {
+        if value.is_some() {
+            self.item(key, value);
+        }
+    }
+
+    #[inline(never)]
+    fn item(&mut self, key: &str, value: Option<u32>) {
+        self.text.push(if self.is_open { ", " } else { "layout(" });
+        self.text.push(key);
+        self.is_open = true;
         if let Some(value) = value {
-            self.word(Some(key));
             self.text.push(" = ");
             self.text.number(value);
         }
@@ -61,9 +68,11 @@ impl Writer<'_, Glsl<'_>> {
         }
         list.value("binding", layout.binding);
         list.value("offset", layout.offset);
-        list.value("stream", layout.stream.map(u32::from));
-        list.value("xfb_buffer", layout.capture.map(|it| it.buffer.into()));
-        list.value("xfb_offset", layout.capture.map(|it| it.offset.into()));
+        if !self.module.is_essl() {
+            list.value("stream", layout.stream.map(u32::from));
+            list.value("xfb_buffer", layout.capture.map(|it| it.buffer.into()));
+            list.value("xfb_offset", layout.capture.map(|it| it.offset.into()));
+        }
         list.word(layout.format.map(|it| it.spelling()));
         list.word(layout.noncoherent.then_some("noncoherent"));
         list.word(layout.yuv.then_some("yuv"));
@@ -116,6 +125,7 @@ impl Writer<'_, Glsl<'_>> {
             Storage::PixelLocal => self.text.keyword("__pixel_localEXT"),
             Storage::PixelLocalIn => self.text.keyword("__pixel_local_inEXT"),
             Storage::PixelLocalOut => self.text.keyword("__pixel_local_outEXT"),
+            _ if !storage.is_payload() => {}
             Storage::RayPayload => self.text.keyword("rayPayloadEXT"),
             Storage::IncomingRayPayload => self.text.keyword("rayPayloadInEXT"),
             Storage::HitAttribute => self.text.keyword("hitAttributeEXT"),

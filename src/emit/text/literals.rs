@@ -21,8 +21,9 @@ impl<L: Language> Writer<'_, L> {
 
     #[inline(never)]
     fn any_scalar(&mut self, scalar: Scalar, bits: Bits, floor: u8) {
+        let scalar = scalar.as_built();
         let has_sign = (scalar.is_float() || scalar.is_signed()) && bits.0 >> (8 * scalar.bytes() - 1) != 0;
-        self.enclose(has_sign && PREFIX < floor, |writer| match scalar {
+        self.enclose(has_sign && PREFIX < floor, |writer| match scalar.as_built() {
             Scalar::Float => writer.float(bits.float()),
             // Its digits alone do not fit into an `int`.
             Scalar::Int if bits.int() == i32::MIN => writer.text.push("(-2147483647 - 1)"),

@@ -8,6 +8,7 @@ use crate::arena::{Id, Reuse, reusable};
 use crate::ir::{Field, FunctionId, Module, Usage, VariableId};
 use crate::lang::{Builtin, Name, StructId, Type};
 use crate::naming::{Mapped, Naming};
+use crate::sort::sort_by_rank;
 
 /// A numbered name keeps this much of the name in the source.
 const LONGEST_HINT: usize = 32;
@@ -34,7 +35,7 @@ impl Declared {
         self.fields.resize(module.types.fields.all().len(), Piece::default());
         if naming.keeps_names() {
             self.taken.extend(module.names.own().filter_map(|name| leading_number(module.name(name))));
-            self.taken.sort_unstable();
+            sort_by_rank(&mut self.taken, |&number| (number as usize, 0));
         }
     }
 

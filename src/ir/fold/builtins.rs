@@ -24,32 +24,31 @@ fn on_whole_values(overload: &Overload, [a, b, c, _]: [Operand; 4]) -> Option<Fo
     let dot = |a: Operand, b: Operand| a.reals().zip(b.reals()).map(|(a, b)| a * b).sum::<f64>();
     let result = overload.result.as_numeric()?;
     let length = |reals: &mut dyn Iterator<Item = f64>| reals.map(|real| real * real).sum::<f64>().sqrt();
-    let one = |real: f64| Folded::of_reals(result.scalar, [real]);
-    let scaled = |factor: f64| Folded::of_reals(result.scalar, a.reals().map(|real| factor * real));
-    let blend = |of_a: f64, of_b: f64| {
-        Folded::of_reals(result.scalar, a.reals().zip(b.reals()).map(|(a, b)| of_a * a + of_b * b))
-    };
+    let one = |real: f64| Folded::one(Bits::of_real(result.scalar, real));
+    let each = |component: &dyn Fn(usize) -> f64| matrix::from_fn(result, &|_, row| component(row));
+    let scaled = |factor: f64| each(&|axis| factor * a.element(0, axis));
+    let blend = |of_a: f64, of_b: f64| each(&|axis| of_a * a.element(0, axis) + of_b * b.element(0, axis));
     Some(match overload.builtin {
         Length => one(length(&mut a.reals())),
         Distance => one(length(&mut a.reals().zip(b.reals()).map(|(a, b)| a - b))),
         Dot => one(dot(a, b)),
         Cross => {
             let term = |i: usize, j: usize| a.element(0, i % 3) * b.element(0, j % 3);
-            Folded::of_reals(result.scalar, (0..3).map(|axis| term(axis + 1, axis + 2) - term(axis + 2, axis + 1)))
+            each(&|axis| term(axis + 1, axis + 2) - term(axis + 2, axis + 1))
         }
         Normalize => match length(&mut a.reals()) {
             0.0 => a.reals().map(|_| UNDEFINED).collect(),
-            length => Folded::of_reals(result.scalar, a.reals().map(|real| real / length)),
+            length => each(&|axis| a.element(0, axis) / length),
         },
         Faceforward => scaled(if dot(c, b) < 0.0 { 1.0 } else { -1.0 }),
         Reflect => blend(1.0, -2.0 * dot(a, b)),
         Refract => {
             let (eta, cosine) = (c.element(0, 0), dot(a, b));
             let k = 1.0 - eta * eta * (1.0 - cosine * cosine);
-            if k < 0.0 { a.reals().map(|_| Bits(0)).collect() } else { blend(eta, -(eta * cosine + k.sqrt())) }
+            if k < 0.0 { each(&|_| 0.0) } else { blend(eta, -(eta * cosine + k.sqrt())) }
         }
-        OuterProduct => matrix::from_fn(result, |column, row| a.element(0, row) * b.element(0, column)),
-        Transpose => matrix::from_fn(result, |column, row| a.element(row, column)),
+        OuterProduct => matrix::from_fn(result, &|column, row| a.element(0, row) * b.element(0, column)),
+        Transpose => matrix::from_fn(result, &|column, row| a.element(row, column)),
         Determinant => one(matrix::determinant(a)),
         Inverse => matrix::inverse(a),
         Any => Folded::one(a.scalars.iter().any(|bits| bits.bool())),
@@ -60,10 +59,10 @@ fn on_whole_values(overload: &Overload, [a, b, c, _]: [Operand; 4]) -> Option<Fo
         UnpackSnorm2x16 | UnpackSnorm4x8 => unpack(Encoding::Snorm, a.at(0), result.rows.into()),
         UnpackUnorm2x16 | UnpackUnorm4x8 => unpack(Encoding::Unorm, a.at(0), result.rows.into()),
         UnpackHalf2x16 => unpack(Encoding::Half, a.at(0), result.rows.into()),
-        PackDouble2x32 | PackInt2x32 | PackUint2x32 | PackFloat2x16 => {
+        PackDouble2x32 | PackInt2x32 | PackUint2x32 | PackFloat2x16 if Scalar::HAS_OTHER_WIDTHS => {
             Folded::one(Bits(a.at(0).0 | a.at(1).0 << (4 * result.scalar.bytes())))
         }
-        UnpackDouble2x32 | UnpackInt2x32 | UnpackUint2x32 | UnpackFloat2x16 => {
+        UnpackDouble2x32 | UnpackInt2x32 | UnpackUint2x32 | UnpackFloat2x16 if Scalar::HAS_OTHER_WIDTHS => {
             let half = |position: u32| {
                 Bits::of_integer(result.scalar, (a.at(0).0 >> (position * 8 * result.scalar.bytes())).into())
             };

@@ -1,11 +1,13 @@
 //! Linear algebra.
 
 use super::{Folded, Operand, UNDEFINED};
-use crate::lang::Numeric;
+use crate::lang::{Bits, Numeric};
 
-pub fn from_fn(shape: Numeric, element: impl Fn(usize, usize) -> f64) -> Folded {
+pub fn from_fn(shape: Numeric, element: &dyn Fn(usize, usize) -> f64) -> Folded {
     let rows = usize::from(shape.rows);
-    Folded::of_reals(shape.scalar, (0..shape.components()).map(|position| element(position / rows, position % rows)))
+    (0..shape.components())
+        .map(|position| Bits::of_real(shape.scalar, element(position / rows, position % rows)))
+        .collect()
 }
 
 /// A vector is a row on the left, and a column on the right.
@@ -15,7 +17,7 @@ pub fn product(mut left: Operand, right: Operand) -> Folded {
     }
     let terms = 0..usize::from(right.shape.rows);
     let element = |column, row| terms.clone().map(|term| left.element(term, row) * right.element(column, term)).sum();
-    from_fn(Numeric { columns: right.shape.columns, ..left.shape }, element)
+    from_fn(Numeric { columns: right.shape.columns, ..left.shape }, &element)
 }
 
 pub fn determinant(matrix: Operand) -> f64 {
@@ -30,7 +32,7 @@ pub fn inverse(matrix: Operand) -> Folded {
         return std::iter::repeat_n(UNDEFINED, matrix.scalars.len()).collect();
     }
     let cofactor = |column: usize, row: usize| sign(column + row) * minor(matrix, all ^ 1 << column, all ^ 1 << row);
-    from_fn(matrix.shape, |column, row| cofactor(row, column) / whole)
+    from_fn(matrix.shape, &|column, row| cofactor(row, column) / whole)
 }
 
 /// The determinant of the columns and rows whose bits are set.

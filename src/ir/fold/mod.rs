@@ -13,7 +13,7 @@ pub use builtins::builtin;
 pub use operators::{binary, construct, unary};
 
 use super::{Bits, ExprId, Module};
-use crate::lang::{Numeric, Scalar};
+use crate::lang::Numeric;
 
 /// A scalar, vector or matrix that has just been computed.
 #[derive(Clone, Copy, Default)]
@@ -30,10 +30,6 @@ impl Folded {
 
     fn one(scalar: impl Into<Bits>) -> Folded {
         std::iter::once(scalar.into()).collect()
-    }
-
-    fn of_reals(scalar: Scalar, reals: impl IntoIterator<Item = f64>) -> Folded {
-        reals.into_iter().map(|real| Bits::of_real(scalar, real)).collect()
     }
 }
 

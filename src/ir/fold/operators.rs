@@ -126,7 +126,7 @@ pub fn construct(module: &Module, ty: Type, arguments: List<ExprId>) -> Option<F
     if arguments.len() == 1 && first.shape.is_scalar() {
         let scalar = first.at(0).convert(first.shape.scalar, shape.scalar);
         return Some(match shape.is_matrix() {
-            true => matrix::from_fn(shape, |column, row| if column == row { scalar.real(shape.scalar) } else { 0.0 }),
+            true => matrix::from_fn(shape, &|column, row| if column == row { scalar.real(shape.scalar) } else { 0.0 }),
             false => std::iter::repeat_n(scalar, shape.components()).collect(),
         });
     }
@@ -134,7 +134,7 @@ pub fn construct(module: &Module, ty: Type, arguments: List<ExprId>) -> Option<F
         let is_inside = |column, row| column < first.shape.columns.into() && row < first.shape.rows.into();
         let element =
             |column, row| if is_inside(column, row) { first.element(column, row) } else { (column == row).into() };
-        return Some(matrix::from_fn(shape, element));
+        return Some(matrix::from_fn(shape, &element));
     }
     let operands = module[arguments].iter().filter_map(|&argument| Operand::of(module, argument));
     let converted =
