@@ -188,6 +188,16 @@ pub(crate) fn integer_of(digits: &str) -> Option<u64> {
     }
 }
 
+/// The `float` that is nearest to a literal without its suffix.
+#[inline]
+pub(crate) fn float_of(digits: &str) -> f32 {
+    #[cfg(target_family = "wasm")]
+    let value = lexical_parse_float::FromLexical::from_lexical(digits.as_bytes());
+    #[cfg(not(target_family = "wasm"))]
+    let value = digits.parse();
+    value.unwrap_or_default()
+}
+
 impl std::fmt::Display for SizedNumber {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.pad(&self.bits().spell(self.scalar))

@@ -23,8 +23,8 @@ mod stage;
 mod types;
 mod variables;
 
-pub(crate) use bits::integer_of;
 pub use bits::{Bits, SizedNumber};
+pub(crate) use bits::{float_of, integer_of};
 pub use conversion::Conversion;
 pub use dialect::{Dialect, Dialects, Profile, Version};
 pub use extension::{Behavior, Extension, Extensions};

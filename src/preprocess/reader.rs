@@ -3,7 +3,7 @@
 use super::interner::Interner;
 use super::{Buffers, Preprocessor};
 use crate::diagnostic::Code;
-use crate::lang::{Feature, Names, integer_of};
+use crate::lang::{Feature, Names, float_of, integer_of};
 use crate::source::{TextRange, Token, TokenFlags, TokenKind, string_length};
 use logos::{Lexer, Logos};
 use std::ops::Range;
@@ -246,7 +246,7 @@ fn integer_value(spelling: &str, has_suffix: bool) -> Value {
 
 fn float_value(spelling: &str) -> Value {
     let unsuffixed = spelling.strip_suffix(['f', 'F']);
-    let value: f32 = unsuffixed.unwrap_or(spelling).parse().unwrap_or_default();
+    let value = float_of(unsuffixed.unwrap_or(spelling));
     (value.to_bits(), oddities(value.is_infinite(), unsuffixed.is_some()))
 }
 
