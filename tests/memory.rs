@@ -44,24 +44,24 @@ fn a_handle_keeps_its_buffers_unless_the_shader_was_large() {
 }
 
 /// A small shader whose structures, arrays, calls and macros each multiply by the level below.
-fn multiplying(version: &str, random: &mut impl FnMut(usize) -> usize) -> String {
+fn multiplying(version: &str, random: &mut fastrand::Rng) -> String {
     let mut text = format!("#version {version}\nprecision highp float;\n#define M0 sum += f0(a).v;\n");
     text += "struct S0 { float v; };\nS0 f0(S0 a) { return a; }\n";
-    let levels = 1 + random(12);
+    let levels = 1 + random.usize(..12);
     for level in 1..=levels {
-        let (below, length) = (level - 1, [1, 2, 3, 40][random(4)]);
-        let uses = format!("M{below} ").repeat(1 + random(3));
-        let calls =
-            format!("a.one = f{below}(a.many[gl_FragCoord.x > 1.0 ? 0 : {}]);", length - 1).repeat(1 + random(3));
+        let (below, length) = (level - 1, [1, 2, 3, 40][random.usize(..4)]);
+        let uses = format!("M{below} ").repeat(1 + random.usize(..3));
+        let calls = format!("a.one = f{below}(a.many[gl_FragCoord.x > 1.0 ? 0 : {}]);", length - 1)
+            .repeat(1 + random.usize(..3));
         text += &format!("#define M{level} {uses}\nstruct S{level} {{ S{below} one, many[{length}]; }};\n");
         text += &format!("S{level} f{level}(S{level} a) {{ {calls} return a; }}\n");
     }
-    let top = format!("S{}", random(levels + 1));
+    let top = format!("S{}", random.usize(..=levels));
     let call = top.replace('S', "f");
-    let global = ["", "layout(std140, binding = 0) uniform B { TOP stored; };"][random(2)].replace("TOP", &top);
+    let global = ["", "layout(std140, binding = 0) uniform B { TOP stored; };"][random.usize(..2)].replace("TOP", &top);
     let value = if global.is_empty() { "b" } else { "stored" };
     text += &format!("{global}\nlayout(location = 0) out float sum;\n");
-    text + &format!("void main() {{ S0 a; {top} b; sum = float({call}({value}) == b); M{} }}", random(levels + 1))
+    text + &format!("void main() {{ S0 a; {top} b; sum = float({call}({value}) == b); M{} }}", random.usize(..=levels))
 }
 
 #[test]
@@ -70,11 +70,7 @@ fn nothing_that_multiplies_passes_the_budgets_of_any_target() {
     const NODES: u32 = 20_000;
     const OUTPUT_BYTES: u32 = 1 << 20;
     const MEMORY_BYTES: u64 = 16 << 20;
-    let mut state = 0x2545_F491_4F6C_DD1D_u64;
-    let mut random = |below: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % below
-    };
+    let mut random = fastrand::Rng::with_seed(1);
     let (mut translated, mut refused) = (0, 0);
     for (spec, version) in [(Spec::Gles31, "310 es"), (Spec::Gl, "450"), (Spec::Vulkan, "450")].repeat(12) {
         let source = multiplying(version, &mut random);

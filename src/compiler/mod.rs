@@ -65,6 +65,8 @@ struct FrontBuffers {
     checker: check::Buffers,
     #[cfg(feature = "tools")]
     linter: crate::lint::Buffers,
+    #[cfg(feature = "spirv-in")]
+    reader: Option<Box<crate::read::Buffers>>,
 }
 
 impl Compiler {

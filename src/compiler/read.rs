@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Place};
 use crate::lang::{Spec, Stage};
-use crate::read::{self, Decompiled, Reading, Unreadable};
+use crate::read::{self, Buffers, Reading, Unreadable};
 use crate::shader::Shader;
 
 impl Compiler {
@@ -18,15 +18,20 @@ impl Compiler {
             let problem = format!("a SPIR-V module is read under the spec `vulkan`, not `{}`", self.config.spec);
             return self.refuse_module(stage, Code::UnreadableModule, problem);
         }
-        match read::read(module, reading, &self.config.limits) {
-            Ok(decompiled) => self.check_decompiled(&decompiled),
-            Err(refusal) => self.refuse_module(stage, Code::UnreadableModule, refusal.to_string()),
+        let mut buffers = self.front.reader.take().unwrap_or_default();
+        let shader = match read::read(module, reading, &self.config.limits, &mut buffers) {
+            Ok(stage) => self.check_decompiled(stage, &buffers),
+            Err(refusal) => return self.refuse_module(stage, Code::UnreadableModule, refusal.to_string()),
+        };
+        if buffers.used_bytes() <= self.config.limits.reused_source_bytes as usize {
+            self.front.reader = Some(buffers);
         }
+        shader
     }
 
     /// The module's author did not write the text, so its warnings are dropped and its errors name words.
-    fn check_decompiled(&mut self, Decompiled { stage, section }: &Decompiled) -> Shader {
-        let mut shader = self.check(*stage, &section.text);
+    fn check_decompiled(&mut self, stage: Stage, Buffers { whole: section, .. }: &Buffers) -> Shader {
+        let mut shader = self.check(stage, section.text());
         let found = std::mem::replace(&mut shader.diagnostics, Diagnostics::new(self.config.limits.diagnostics));
         let name_word = |mut error: Diagnostic| {
             let word = error.location.as_ref().map_or(0, |location| section.word_at(location.bytes.start));

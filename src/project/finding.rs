@@ -50,13 +50,18 @@ impl Finding {
         let labels = self.labels.iter().map(|(place, message)| (place, Some(message.as_str())));
         let places = [(&self.place, None)].into_iter().chain(labels);
         let named: Vec<_> = places.map(|(place, message)| (place, name_of(place.file.path()), message)).collect();
-        let marks = named.iter().map(|(place, name, message)| place.mark(name, *message)).collect();
+        // A module that cannot be read has no line to show.
+        let (message, marks) = match self.code {
+            Code::UnreadableModule => (format!("{}: {}", named[0].1, self.message), Vec::new()),
+            _ => {
+                (self.message.clone(), named.iter().map(|(place, name, message)| place.mark(name, *message)).collect())
+            }
+        };
         let includers =
             self.included_from.iter().map(|it| format!("included from {}:{}", name_of(it.file.path()), it.line));
         let notes = includers.chain(self.variant_note()).map(|note| one_line(&note));
         let notes = notes.chain(self.help.iter().map(|help| format!("help: {help}"))).collect();
-        Drawing { severity: self.severity, code: Some(self.code.id()), message: &self.message, marks, notes }
-            .draw(style)
+        Drawing { severity: self.severity, code: Some(self.code.id()), message: &message, marks, notes }.draw(style)
     }
 
     /// Words that name its [`variants`](Self::variants), if it has any.

@@ -13,6 +13,7 @@ use super::role::{Role, Subject};
 use super::settings::Settings;
 use super::unit::Unit;
 use crate::compiler::Compiler;
+use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lang::{Spec, Stage};
 use crate::read::Reading;
@@ -35,19 +36,21 @@ pub struct ModuleEntry {
 
 impl<'a> Project<'a> {
     /// Reads entry points of modules, and groups them into programs as [`plan`](Self::plan) groups sources. Each comes
-    /// with an input whose text is its Vulkan GLSL, which can be compiled again for a target.
+    /// with an input whose text is its Vulkan GLSL. `configure` may change the configuration of each module, which it is
+    /// given with its path, so that the shader is checked for its target.
     ///
     /// # Errors
     ///
-    /// If `chamfer.toml` cannot be read.
+    /// If `chamfer.toml` cannot be read, or `configure` gives a reason.
     pub fn read_modules(
         &'a self,
         entries: &[ModuleEntry],
         compiler: &mut Compiler,
+        configure: &dyn Fn(&Path, &mut Config) -> Result<(), String>,
     ) -> Result<Vec<Vec<(Input<'a>, Shader)>>, Box<Problem>> {
         let (mut read, mut candidates) = (HashMap::new(), Vec::new());
         for entry in entries {
-            let (input, shader) = self.read_module(entry, compiler)?;
+            let (input, shader) = self.read_module(entry, compiler, configure)?;
             let may_link =
                 shader.is_valid() && input.stage != Stage::Compute && input.subject.settings.link != Some(false);
             candidates.push(Candidate { unit: input.unit.clone(), stage: input.stage, may_link });
@@ -59,7 +62,7 @@ impl<'a> Project<'a> {
 
     /// Checks and links entry points of modules, and adds them to a report. No lint runs on text that nobody wrote.
     pub fn check_modules(&'a self, entries: &[ModuleEntry], compiler: &mut Compiler, report: &mut Report) {
-        let programs = self.read_modules(entries, compiler).unwrap_or_else(|problem| {
+        let programs = self.read_modules(entries, compiler, &|_, _| Ok(())).unwrap_or_else(|problem| {
             report.problems.push(*problem);
             Vec::new()
         });
@@ -91,17 +94,21 @@ impl<'a> Project<'a> {
         &'a self,
         entry: &ModuleEntry,
         compiler: &mut Compiler,
+        configure: &dyn Fn(&Path, &mut Config) -> Result<(), String>,
     ) -> Result<(Input<'a>, Shader), Box<Problem>> {
         let ModuleEntry { path, bytes, reading } = entry;
         let settings = self.settings_for_module(path)?;
         *compiler.config_mut() = settings.config(Spec::Vulkan).map_err(|message| Problem::new(path, message))?;
+        configure(path, compiler.config_mut()).map_err(|message| Problem::new(path, message))?;
         let shader = compiler.read_spirv(bytes, reading);
         let is_unread = shader.diagnostics().iter().any(|it| it.code == Code::UnreadableModule);
         let text = shader.file_text(0).filter(|_| !is_unread).unwrap_or_default();
         let unit = Unit::of_module(&SourceFile::new(path, text), reading.entry_point.as_deref().unwrap_or("main"));
         let (reach, role) = (self.reach(&unit, &settings), Role::Shader(shader.stage()));
         let subject = Arc::new(Subject { unit, settings: Cow::Owned(settings), reach, role, is_stage_inferred: false });
-        Ok((self.input(&subject, self.plain_reading(&subject), None)?, shader))
+        let mut input = self.input(&subject, self.plain_reading(&subject), None)?;
+        input.config.clone_from(compiler.config());
+        Ok((input, shader))
     }
 
     /// What concerns source text was settled when the module was made.

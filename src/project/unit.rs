@@ -74,7 +74,9 @@ impl Unit {
     /// An entry point of a SPIR-V module, whose GLSL `file` holds.
     #[cfg(feature = "spirv-in")]
     pub(super) fn of_module(file: &Arc<SourceFile>, entry_point: &str) -> Arc<Unit> {
-        let unit = Unit::new(file, Body::new(Spliced::whole(file), OnceLock::new()), Naming::of_file(file.path()));
+        // Past its `#version`, such text has nothing that a survey seeks.
+        let survey = Survey::of(file.text().lines().next().unwrap_or_default());
+        let unit = Unit::new(file, Body::new(Spliced::whole(file), survey.into()), Naming::of_file(file.path()));
         Arc::new(Unit { entry_point: Some(entry_point.into()), ..unit })
     }
 

@@ -9,6 +9,7 @@
 /// The module as it is stored.
 mod binary {
     pub mod index;
+    pub mod notes;
     pub mod shapes;
     pub mod words;
 }
@@ -18,6 +19,7 @@ mod code {
     mod addresses;
     mod atomics;
     mod calls;
+    mod carries;
     mod composites;
     mod copies;
     mod flow;
@@ -42,19 +44,24 @@ mod globals {
     mod header;
     pub mod layouts;
     pub mod names;
-    mod types;
+    pub mod qualifiers;
+    pub mod types;
     mod variables;
 }
 
+mod buffers;
 pub mod declared;
 mod text;
 
+pub use buffers::Buffers;
+
 use crate::lang::{Limits, Stage};
-use binary::index::{Entry, Module};
+use binary::index::{Entry, Module, Tables};
 use binary::words::{self, Id};
 use code::values::State;
 use hashbrown::HashMap;
 use std::fmt;
+use std::mem::take;
 use text::{Buffer, Section};
 
 /// What to take from a SPIR-V module, for [`Compiler::read_spirv`](crate::Compiler::read_spirv). The default takes its
@@ -108,11 +115,17 @@ impl fmt::Display for Unreadable {
 impl std::error::Error for Unreadable {}
 
 /// Boxed, so that the results of the many small steps stay small.
-type Result<T> = std::result::Result<T, Box<Unreadable>>;
+type Refusal = Box<Unreadable>;
+type Result<T> = std::result::Result<T, Refusal>;
 
 #[cold]
+fn refusal(word: u32, message: impl Into<String>) -> Refusal {
+    Box::new(Unreadable { word, message: message.into() })
+}
+
+#[inline]
 fn refuse<T>(word: u32, message: impl Into<String>) -> Result<T> {
-    Err(Box::new(Unreadable { word, message: message.into() }))
+    Err(refusal(word, message))
 }
 
 /// The entry points of a SPIR-V module, in either byte order.
@@ -122,19 +135,16 @@ fn refuse<T>(word: u32, message: impl Into<String>) -> Result<T> {
 /// If the bytes are no module.
 pub fn spirv_entry_points(module: &[u8]) -> std::result::Result<Vec<EntryPoint>, Unreadable> {
     let limits = Limits::default();
-    let list = |words: Vec<u32>| Ok(Module::index(&words, &limits)?.entries.into_iter().map(|it| it.point).collect());
-    words::of_bytes(module, &limits).and_then(list).map_err(|refusal| *refusal)
+    let list = |words: Vec<u32>| {
+        Ok(Module::index(&words, &limits, Tables::default())?.entries.into_iter().map(|it| it.point).collect())
+    };
+    words::of_bytes(module, &limits, Vec::new()).and_then(list).map_err(|refusal| *refusal)
 }
 
-/// One entry point as Vulkan GLSL.
-pub struct Decompiled {
-    pub stage: Stage,
-    pub section: Section,
-}
-
-pub fn read(bytes: &[u8], reading: &Reading, limits: &Limits) -> Result<Decompiled> {
-    let words = words::of_bytes(bytes, limits)?;
-    let module = Module::index(&words, limits)?;
+/// Leaves one entry point in `buffers.whole`, as Vulkan GLSL, and tells its stage.
+pub fn read(bytes: &[u8], reading: &Reading, limits: &Limits, buffers: &mut Buffers) -> Result<Stage> {
+    let words = words::of_bytes(bytes, limits, take(&mut buffers.words))?;
+    let module = Module::index(&words, limits, take(&mut buffers.tables))?;
     let entry = module.choose_entry(reading)?;
     let mut reader = Reader {
         module: &module,
@@ -149,10 +159,10 @@ pub fn read(bytes: &[u8], reading: &Reading, limits: &Limits) -> Result<Decompil
         word: entry.word,
         steps: 0,
         depth: 0,
-        buffer: Buffer::with_capacity(bytes.len()),
-        states: vec![State::default(); module.definitions()],
+        buffer: take(&mut buffers.pieces),
+        states: take(&mut buffers.states),
         extensions: Vec::new(),
-        names: Default::default(),
+        names: take(&mut buffers.names),
         body: Default::default(),
         builtins: Vec::new(),
         extents: HashMap::new(),
@@ -161,10 +171,15 @@ pub fn read(bytes: &[u8], reading: &Reading, limits: &Limits) -> Result<Decompil
         paddings: HashMap::new(),
         specializations: HashMap::new(),
         strides: None,
-        declarations: Section::default(),
-        functions: Section::default(),
+        declarations: take(&mut buffers.declarations),
+        functions: take(&mut buffers.functions),
     };
-    Ok(Decompiled { stage: entry.point.stage, section: reader.run()? })
+    reader.run(&mut buffers.whole)?;
+    let Reader { stage, buffer, states, names, declarations, functions, .. } = reader;
+    (buffers.pieces, buffers.declarations, buffers.functions) = (buffer, declarations, functions);
+    (buffers.states, buffers.names, buffers.tables) = (states, names, module.into_tables());
+    buffers.words = words;
+    Ok(stage)
 }
 
 struct Reader<'a> {
@@ -196,9 +211,9 @@ struct Reader<'a> {
     references: globals::blocks::References,
     /// The location of each payload of a ray.
     payloads: HashMap<Id, u32>,
-    /// For a structure with gaps, the bytes before each member and after the last.
-    paddings: HashMap<Id, Vec<u32>>,
-    /// The first specialization constant with each number.
+    /// Of each structure that has offsets.
+    paddings: HashMap<Id, globals::layouts::Padding>,
+    /// For each number, the specialization constant that is declared with it.
     specializations: HashMap<u32, Id>,
     /// The stride of the arrays of each type, once it is needed.
     strides: Option<HashMap<Id, u32>>,
@@ -208,7 +223,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// The functions come first, since their code decides how some globals are declared.
-    fn run(&mut self) -> Result<Section> {
+    fn run(&mut self, whole: &mut Section) -> Result<()> {
+        self.reset();
         self.require_capabilities()?;
         let functions = self.reachable_functions()?;
         let variables = self.name_globals()?;
@@ -219,23 +235,33 @@ impl Reader<'_> {
         self.declare_variables(&variables)?;
         self.declare_references()?;
         self.redeclare_builtins()?;
-        let mut whole = self.header()?;
+        whole.clear();
+        self.header(whole)?;
         whole.append(&self.declarations);
         whole.append(&self.functions);
-        Ok(whole)
+        Ok(())
     }
 
-    #[cold]
+    /// Forgets what the buffers hold of the module before.
+    fn reset(&mut self) {
+        self.states.clear();
+        self.states.resize(self.module.definitions.len(), State::default());
+        self.names.reset(self.module);
+        self.buffer.clear();
+        self.declarations.clear();
+        self.functions.clear();
+    }
+
     fn refuse<T>(&self, message: impl Into<String>) -> Result<T> {
         refuse(self.word, message)
     }
 
     /// Refuses what SPIR-V has and GLSL lacks.
-    #[cold]
     fn lack<T>(&self, what: impl fmt::Display) -> Result<T> {
         self.refuse(format!("GLSL cannot express {what}"))
     }
 
+    #[inline]
     fn state(&mut self, id: Id) -> Result<&mut State> {
         let slot = self.module.slot(id, self.word)?;
         Ok(&mut self.states[slot])
@@ -248,24 +274,31 @@ impl Reader<'_> {
     }
 
     /// Counts one step, since a small module can describe a huge value.
+    #[inline]
     fn spend(&mut self) -> Result<()> {
         self.steps += 1;
-        let Limits { source_bytes, tokens, .. } = *self.limits;
-        if self.steps > tokens {
-            return self.refuse(format!("the module has more than {tokens} parts (limit `tokens`)"));
-        }
-        if self.buffer.len() > 4 * source_bytes as usize {
-            return self
-                .refuse(format!("the module's text is longer than {source_bytes} bytes (limit `source_bytes`)"));
+        let bytes = self.buffer.len() + self.declarations.len() + self.functions.len();
+        if self.steps > self.limits.tokens || bytes > 4 * self.limits.source_bytes as usize {
+            return Err(self.overspent());
         }
         Ok(())
+    }
+
+    #[cold]
+    fn overspent(&self) -> Refusal {
+        let Limits { source_bytes, tokens, .. } = *self.limits;
+        let problem = match self.steps > tokens {
+            true => format!("the module has more than {tokens} parts (limit `tokens`)"),
+            false => format!("the module's text is longer than {source_bytes} bytes (limit `source_bytes`)"),
+        };
+        refusal(self.word, problem)
     }
 
     /// Runs `read` one level further down, unless that is too deep for the stack.
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.spend()?;
-        let limit = self.limits.module_depth;
-        if self.depth >= limit {
+        if self.depth >= self.limits.module_depth {
+            let limit = self.limits.module_depth;
             return self.refuse(format!("this is nested more than {limit} deep (limit `module_depth`)"));
         }
         self.depth += 1;

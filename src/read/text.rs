@@ -1,5 +1,8 @@
 //! Pieces of GLSL text. All lie in one buffer, so that an expression is a range, and building one allocates nothing.
 
+/// Most pieces are no longer. A copy of this fixed size, whose surplus the next piece overwrites, beats a call of `memcpy`.
+const SHORT: usize = 32;
+
 /// A range of the [`Buffer`].
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Text {
@@ -19,111 +22,237 @@ impl Text {
     pub fn first(self, bytes: usize) -> Text {
         Text { end: self.start + bytes as u32, ..self }
     }
-}
 
-#[derive(Clone, Copy)]
-pub enum Piece<'a> {
-    Word(&'a str),
-    Text(Text),
-    Parenthesized(Text),
-    Number(u32),
-}
-
-impl<'a> From<&'a str> for Piece<'a> {
-    fn from(word: &'a str) -> Piece<'a> {
-        Piece::Word(word)
+    pub fn after(self, bytes: usize) -> Text {
+        Text { start: self.start + bytes as u32, ..self }
     }
 }
 
-impl From<Text> for Piece<'_> {
-    fn from(text: Text) -> Self {
-        Piece::Text(text)
+/// What can be written: a word, a number, a [`Text`], or a pair of such.
+pub trait Piece: Sized {
+    /// Its texts lie in `from`, or else in `to` itself.
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>);
+
+    /// Writes it as the first piece of a new text, and tells where that starts.
+    #[cfg_attr(for_speed, inline(always))]
+    fn open(self, to: &mut Buffer) -> u32 {
+        let start = to.len as u32;
+        self.write(to, None);
+        start
     }
 }
 
-impl From<u32> for Piece<'_> {
-    fn from(number: u32) -> Self {
-        Piece::Number(number)
+impl Piece for &[u8] {
+    #[cfg_attr(for_speed, inline(always))]
+    fn write(self, to: &mut Buffer, _: Option<&Buffer>) {
+        to.push_first(self.len(), self);
     }
+}
+
+impl Piece for &str {
+    #[cfg_attr(for_speed, inline(always))]
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>) {
+        self.as_bytes().write(to, from);
+    }
+}
+
+impl Piece for u32 {
+    fn write(self, to: &mut Buffer, _: Option<&Buffer>) {
+        match self {
+            0..10 => to.push_first(1, &[b'0' + self as u8]),
+            _ => itoa::Buffer::new().format(self).write(to, None),
+        }
+    }
+}
+
+impl Piece for Text {
+    #[inline]
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>) {
+        let start = self.start as usize;
+        match from.unwrap_or(to).bytes.get(start..start + SHORT).and_then(<[u8]>::first_chunk::<SHORT>) {
+            Some(&padded) if self.len() <= SHORT => to.push_first(self.len(), &padded),
+            _ => to.push_long(self, from),
+        }
+    }
+
+    /// The last text of the buffer goes on where it is, so a path costs only its steps.
+    #[inline]
+    fn open(self, to: &mut Buffer) -> u32 {
+        if self.end as usize != to.len {
+            self.write(to, None);
+        }
+        (to.len - self.len()) as u32
+    }
+}
+
+impl<First: Piece, Second: Piece> Piece for (First, Second) {
+    #[cfg_attr(for_speed, inline(always))]
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>) {
+        self.0.write(to, from);
+        self.1.write(to, from);
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    fn open(self, to: &mut Buffer) -> u32 {
+        let start = self.0.open(to);
+        self.1.write(to, None);
+        start
+    }
+}
+
+impl<Present: Piece> Piece for Option<Present> {
+    #[cfg_attr(for_speed, inline(always))]
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>) {
+        if let Some(piece) = self {
+            piece.write(to, from);
+        }
+    }
+}
+
+impl<Each: Piece + Copy> Piece for &Vec<Each> {
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>) {
+        self.iter().for_each(|piece| piece.write(to, from));
+    }
+}
+
+/// Several pieces as one.
+macro_rules! pieces {
+    ($only:expr) => { $only };
+    ($first:expr, $($rest:expr),+ $(,)?) => { ($first, $crate::read::text::pieces!($($rest),+)) };
 }
 
 /// The pieces, one after the other, as a new [`Text`] of the reader's buffer.
 macro_rules! text {
     ($reader:expr, $($piece:expr),+ $(,)?) => {
         // The pieces may borrow the reader, and their temporaries live to the end of the `match`.
-        match [$($crate::read::text::Piece::from($piece)),+] {
-            pieces => $reader.buffer.join(&pieces),
+        match $crate::read::text::pieces!($($piece),+) {
+            pieces => $reader.buffer.join(pieces),
         }
     };
 }
-pub(super) use text;
 
-pub struct Buffer(String);
+/// Adds the pieces to a [`Section`] of the reader.
+macro_rules! put {
+    ($reader:ident.$section:ident, $($piece:expr),+ $(,)?) => {
+        match $crate::read::text::pieces!($($piece),+) {
+            pieces => $reader.$section.put(pieces, &$reader.buffer),
+        }
+    };
+}
+pub(super) use {pieces, put, text};
+
+/// ASCII text, and room after it.
+#[derive(Default)]
+pub struct Buffer {
+    bytes: Vec<u8>,
+    len: usize,
+}
 
 impl Buffer {
-    pub fn with_capacity(bytes: usize) -> Buffer {
-        Buffer(String::with_capacity(bytes))
+    pub fn clear(&mut self) {
+        self.len = 0;
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.len
     }
 
-    pub fn get(&self, text: Text) -> &str {
-        &self.0[text.start as usize..text.end as usize]
+    #[inline]
+    pub fn get(&self, text: Text) -> &[u8] {
+        &self.bytes[text.start as usize..text.end as usize]
     }
 
-    pub fn join(&mut self, pieces: &[Piece]) -> Text {
-        let start = self.0.len() as u32;
-        pieces.iter().for_each(|&piece| self.push(piece));
-        Text { start, end: self.0.len() as u32 }
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn join(&mut self, pieces: impl Piece) -> Text {
+        Text { start: pieces.open(self), end: self.len as u32 }
     }
 
     /// `head(a, b)`
-    pub fn call(&mut self, head: Piece, arguments: impl IntoIterator<Item = Text>) -> Text {
-        let start = self.join(&[head, "(".into()]).start;
+    #[inline]
+    pub fn call(&mut self, head: Text, arguments: impl IntoIterator<Item = Text>) -> Text {
+        let start = (head, "(").open(self);
         for (position, argument) in arguments.into_iter().enumerate() {
-            self.0.push_str(if position == 0 { "" } else { ", " });
-            self.push(argument.into());
+            ((position > 0).then_some(", "), argument).write(self, None);
         }
-        Text { start, ..self.join(&[")".into()]) }
+        ")".write(self, None);
+        Text { start, end: self.len as u32 }
     }
 
-    fn push(&mut self, piece: Piece) {
-        match piece {
-            Piece::Word(word) => self.0.push_str(word),
-            Piece::Text(text) => self.0.extend_from_within(text.start as usize..text.end as usize),
-            Piece::Parenthesized(text) => _ = self.join(&["(".into(), text.into(), ")".into()]),
-            Piece::Number(number) => self.0.push_str(itoa::Buffer::new().format(number)),
+    /// Copies all of `padded`, and keeps `len` bytes of it.
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn push_first(&mut self, len: usize, padded: &[u8]) {
+        let start = self.len;
+        match self.bytes.get_mut(start..start + padded.len()) {
+            Some(room) => room.copy_from_slice(padded),
+            None => self.grow_with(padded),
         }
+        self.len = start + len;
+    }
+
+    #[cold]
+    fn grow_with(&mut self, more: &[u8]) {
+        self.make_room(more.len());
+        self.bytes[self.len..][..more.len()].copy_from_slice(more);
+    }
+
+    fn make_room(&mut self, bytes: usize) {
+        let needed = self.len + bytes;
+        if needed > self.bytes.len() {
+            self.bytes.resize(needed + needed / 2 + 16 * SHORT, 0);
+        }
+    }
+
+    #[inline(never)]
+    fn push_long(&mut self, text: Text, from: Option<&Buffer>) {
+        if let Some(from) = from {
+            return from.get(text).write(self, None);
+        }
+        self.make_room(text.len());
+        self.bytes.copy_within(text.start as usize..text.end as usize, self.len);
+        self.len += text.len();
     }
 }
 
 /// Finished lines, and the instructions that they come from.
 #[derive(Default)]
 pub struct Section {
-    pub text: String,
+    text: Buffer,
     /// From each byte of the text on, the word of the module.
-    marks: Vec<(usize, u32)>,
+    marks: Vec<(u32, u32)>,
 }
 
 impl Section {
-    pub fn mark(&mut self, word: u32) {
-        self.marks.push((self.text.len(), word));
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.marks.clear();
     }
 
-    pub fn push(&mut self, parts: &[&str]) {
-        parts.iter().for_each(|part| self.text.push_str(part));
+    pub fn len(&self) -> usize {
+        self.text.len
+    }
+
+    pub fn mark(&mut self, word: u32) {
+        self.marks.push((self.text.len as u32, word));
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn put(&mut self, pieces: impl Piece, from: &Buffer) {
+        pieces.write(&mut self.text, Some(from));
     }
 
     pub fn append(&mut self, other: &Section) {
-        let start = self.text.len();
+        let start = self.text.len as u32;
         self.marks.extend(other.marks.iter().map(|&(byte, word)| (start + byte, word)));
-        self.text.push_str(&other.text);
+        other.text.bytes[..other.len()].write(&mut self.text, None);
+    }
+
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.text.bytes[..self.len()]).expect("only ASCII is written")
     }
 
     /// The word of the module that a byte of the text comes from.
     pub fn word_at(&self, byte: usize) -> u32 {
-        self.marks[..self.marks.partition_point(|&(start, _)| start <= byte)].last().map_or(0, |&(_, word)| word)
+        let before = self.marks.partition_point(|&(start, _)| start as usize <= byte);
+        self.marks[..before].last().map_or(0, |&(_, word)| word)
     }
 }

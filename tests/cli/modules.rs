@@ -130,6 +130,17 @@ fn a_damaged_module_is_an_error_with_its_word() {
     assert_eq!((run.code, &*run.out), (1, expected));
     folder.run("translate cut.spv lit.frag.spv --constant 99=1 -o out").fails(1, "word 25");
     assert!(!folder.path("out").exists());
+    let shown = folder.run("check cut.spv").out;
+    assert!(shown.starts_with("error[E0119]: cut.spv: word 25: the module is cut short\n\n"), "{shown}");
+}
+
+#[test]
+fn a_folder_of_only_modules_gets_a_hint() {
+    let folder = built();
+    folder.write("out/a.spv", folder.read("lit.vert.spv"));
+    for command in ["check out", "translate out"] {
+        folder.run(command).fails(2, "name them, as in `out/*.spv`");
+    }
 }
 
 #[test]

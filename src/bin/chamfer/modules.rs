@@ -5,6 +5,7 @@ use chamfer::project::{ModuleEntry, Settings};
 use chamfer::reflect::declared::{Constant, Declarations};
 use chamfer::{EntryPoint, Reading, Stage, spirv_entry_points};
 use clap::Args;
+use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -56,10 +57,9 @@ impl ModuleArguments {
     /// Takes the modules out of the paths, and gives their entry points.
     pub fn take_from(&self, opened: &mut Opened) -> io::Result<Vec<ModuleEntry>> {
         let Opened { disk, settings, paths } = opened;
-        let mut modules: Vec<PathBuf> = Vec::new();
-        for path in paths.extract_if(.., |path| disk.holds_module(path)) {
-            modules.extend(Some(path).filter(|path| !modules.contains(path)));
-        }
+        let mut modules: Vec<PathBuf> = paths.extract_if(.., |path| disk.holds_module(path)).collect();
+        let mut seen = HashSet::new();
+        modules.retain(|path| seen.insert(path.clone()));
         self.refuse_what_is_idle(!modules.is_empty(), !paths.is_empty(), settings)?;
         let (mut entries, mut declared) = (Vec::new(), Vec::new());
         for path in modules {

@@ -49,6 +49,16 @@ pub fn everything_in(folders: &BTreeSet<PathBuf>) -> Found {
     found
 }
 
+/// How to name the SPIR-V modules below a folder, if it has any.
+pub fn module_hint(folder: &Path, disk: &Disk) -> Option<String> {
+    let files = if folder.is_dir() { walk(folder, Gitignore::empty(), &mut Found::default()) } else { Vec::new() };
+    let module = files.iter().find(|file| file.extension().is_some_and(|suffix| suffix == "spv"))?;
+    Some(format!(
+        "a search takes no SPIR-V modules: name them, as in `{}`",
+        disk.name_of(&module.with_file_name("*.spv"))
+    ))
+}
+
 /// The folder that holds all that may include a file: its repository, or else the widest that plainly belongs with it.
 pub fn project_around(file: &Path, current_folder: &Path) -> PathBuf {
     let belongs = |folder: &&Path| *folder == current_folder || folder.join(chamfer::project::MANIFEST_NAME).is_file();

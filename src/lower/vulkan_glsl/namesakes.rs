@@ -77,7 +77,7 @@ pub fn rename_namesakes(cx: &mut Lowering) {
     }
 }
 
-fn declared_names(module: &Module) -> impl Iterator<Item = &str> {
+pub(super) fn declared_names(module: &Module) -> impl Iterator<Item = &str> {
     let variables = module.variables.all().iter().map(|variable| variable.name);
     let functions = module.functions.all().iter().map(|function| function.name);
     let fields = module.types.fields.all().iter().map(|field| field.name);
@@ -85,7 +85,7 @@ fn declared_names(module: &Module) -> impl Iterator<Item = &str> {
     variables.chain(functions).chain(fields).chain(structures).map(|name| module.name(name))
 }
 
-fn new_name(name: &str, stage: Stage, taken: &mut HashSet<String>) -> String {
+pub(super) fn new_name(name: &str, stage: Stage, taken: &mut HashSet<String>) -> String {
     // Two underscores in a row are reserved.
     let stem = format!("{}_{}", name.trim_end_matches('_'), stage.suffix());
     let (mut spelling, mut number) = (stem.clone(), 1);

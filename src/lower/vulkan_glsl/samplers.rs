@@ -1,9 +1,10 @@
 //! Textures and samplers that are bound apart, and subpass inputs.
 
+use super::namesakes::{declared_names, new_name};
 use super::with_element;
 use crate::diagnostic::Code;
 use crate::ir::{Contents, Expr, ExprId, ExprKind, Field, Module, Qualifiers, Storage, Usage, Variable, VariableId};
-use crate::lang::{Builtin, BuiltinVariable, Dim, Scalar, Texture, TextureClass, Type, TypeKind};
+use crate::lang::{Builtin, BuiltinVariable, Dim, Name, Scalar, Texture, TextureClass, Type, TypeKind};
 use crate::lower::context::Lowering;
 use crate::lower::reach::{mentioned_variables, written_exprs};
 use crate::lower::shape::calls::specialize_calls;
@@ -34,22 +35,61 @@ pub fn combine(cx: &mut Lowering) {
         }),
         _ => false,
     };
-    let names = module.globals.iter().filter(|&&id| !is_apart(module, module[id].ty));
-    let mut combined =
-        Combined { samplers: HashMap::new(), names: names.map(|&id| module.name(module[id].name).into()).collect() };
+    let mut combined = Combined { samplers: HashMap::new(), names: public_names(module) };
     for call in written_exprs(module, takes_apart) {
         if combined.redirect(cx.module, call).is_none() {
             let message = "OpenGL has no sampler for this texture and sampler together";
-            let help =
-                "the sampler's index must be a constant, and no other variable may have the name `texture_sampler`";
+            let help = "the sampler's index must be a constant, and nothing else in the interface may have the name `texture_sampler`";
             cx.report(Code::TargetLacksFeature, cx.module[call].span, message).help(help);
             return;
         }
     }
     let is_mentioned = mentioned_variables(cx.module);
     let module = &mut *cx.module;
+    rename_private_namesakes(module, combined.samplers.into_values());
     let globals = module.globals.iter().copied();
     module.globals = globals.filter(|&id| is_mentioned[id.index()] || !is_apart(module, module[id].ty)).collect();
+}
+
+fn is_private(variable: &Variable) -> bool {
+    matches!(variable.storage(), Storage::Local | Storage::Global | Storage::Shared)
+        || variable.storage().is_parameter()
+}
+
+/// The names at global scope that the API or another stage may know, so that they cannot change.
+fn public_names(module: &Module) -> HashSet<String> {
+    let mut names: Vec<Name> = module.types.structs().map(|(_, structure)| structure.name).collect();
+    for variable in module.globals.iter().map(|&id| &module[id]) {
+        if variable.name == Name::EMPTY {
+            names.extend(module[module.types.fields_of(variable.ty)].iter().map(|member| member.name));
+        } else if !is_private(variable) && !is_apart(module, variable.ty) {
+            names.push(variable.name);
+        }
+    }
+    names.into_iter().map(|name| module.name(name).to_owned()).collect()
+}
+
+/// Gives another name to each function or variable of the shader's own that would clash with a sampler, or hide it.
+fn rename_private_namesakes(module: &mut Module, samplers: impl Iterator<Item = VariableId>) {
+    let mut taken: HashSet<String> = declared_names(module).map(str::to_owned).collect();
+    let mut samplers: Vec<VariableId> = samplers.collect();
+    samplers.sort_unstable_by_key(|id| id.index());
+    let mut renames = HashMap::new();
+    for sampler in samplers {
+        let old = module.name(module[sampler].name).to_owned();
+        let new = module.names.add(&new_name(&old, module.stage, &mut taken));
+        renames.insert(old, new);
+    }
+    for id in module.variables.ids() {
+        if let Some(&new) = renames.get(module.name(module[id].name)).filter(|_| is_private(&module[id])) {
+            module[id].name = new;
+        }
+    }
+    for id in module.functions.ids() {
+        if let Some(&new) = renames.get(module.name(module[id].name)) {
+            module[id].name = new;
+        }
+    }
 }
 
 fn is_apart(module: &Module, ty: Type) -> bool {

@@ -1,49 +1,39 @@
-//! Finds a module's definitions, decorations, functions and entry points, in one pass.
+//! Finds a module's definitions, functions and entry points, in one pass.
 
+use super::notes::{Note, Operand};
 use super::shapes::Shape;
 use super::words::{self, Id, Instruction};
 use crate::diagnostic::one_of;
-use crate::lang::{Limits, Stage};
-use crate::read::{EntryPoint, Reading, Result, refuse};
-use spirv::{Decoration, ExecutionModel, Op};
+use crate::lang::{Limits, Numeric, Stage};
+use crate::read::buffers::emptied;
+use crate::read::{EntryPoint, Reading, Refusal, Result, refusal, refuse};
+use spirv::{ExecutionModel, Op};
 
 /// SPIR-V 1.6 §2.17.
 const HIGHEST_BOUND: u32 = 4_194_303;
-/// Names are kept among the decorations, under a number that none has.
-const NAME: u32 = u32::MAX;
-const NO_MEMBER: u32 = u32::MAX;
 
-/// What a decoration or a name is on: an id, or a member of a structure.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Subject(Id, u32);
-
-impl Subject {
-    pub fn member(structure: Id, position: usize) -> Subject {
-        Subject(structure, position as u32)
-    }
-}
-
-impl From<Id> for Subject {
-    fn from(id: Id) -> Subject {
-        Subject(id, NO_MEMBER)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Note {
-    subject: Subject,
-    decoration: u32,
-    /// Its first operand, or for a name the position of its instruction.
-    value: u32,
-}
-
+/// What has an id.
 pub struct Definition<'a> {
+    pub op: Op,
     /// Among the instructions.
-    pub position: usize,
+    position: u32,
+    /// Of a value, its type. Of a type, itself without its array dimensions.
+    pub(super) ty: Id,
+    /// The type of a value, if that is a scalar, a vector or a matrix.
+    pub numeric: Option<Numeric>,
     pub shape: Option<Shape<'a>>,
     /// Levels of arrays and structures.
-    pub depth: u32,
-    has_notes: bool,
+    pub(super) depth: u32,
+    /// Whether some array in the type has a specialization constant for its length.
+    pub has_specialized_length: bool,
+    pub(super) note: u32,
+}
+
+impl Definition<'_> {
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.position as usize
+    }
 }
 
 pub struct Entry<'a> {
@@ -53,105 +43,117 @@ pub struct Entry<'a> {
     pub interface: &'a [Id],
 }
 
+/// The storage of a module that is no longer needed.
+#[derive(Default)]
+pub struct Tables {
+    instructions: Vec<Instruction<'static>>,
+    definitions: Vec<Definition<'static>>,
+    notes: Vec<Note>,
+    operands: Vec<Operand>,
+}
+
 pub struct Module<'a> {
     pub instructions: Vec<Instruction<'a>>,
     /// How many instructions come before the first function.
     pub global_count: usize,
     pub entries: Vec<Entry<'a>>,
+    /// The capabilities, the memory model and the execution modes.
+    pub settings: Vec<Instruction<'a>>,
+    /// The global variables, and the scalar specialization constants.
+    pub variables: Vec<Instruction<'a>>,
+    pub specializations: Vec<Instruction<'a>>,
+    pub definitions: Vec<Definition<'a>>,
     /// For each id, one more than its place in `definitions`.
     slots: Vec<u32>,
-    definitions: Vec<Definition<'a>>,
-    /// Sorted.
-    notes: Vec<Note>,
+    pub(super) notes: Vec<Note>,
+    pub(super) operands: Vec<Operand>,
+    /// The parts of types that were not yet defined, each with the word of its user.
+    pub(super) forward_parts: Vec<(Id, u32)>,
 }
 
 impl<'a> Module<'a> {
-    pub fn index(words: &'a [u32], limits: &Limits) -> Result<Module<'a>> {
+    pub fn index(words: &'a [u32], limits: &Limits, tables: Tables) -> Result<Module<'a>> {
+        const USUAL_COUNT: usize = 16;
         if words[3] > HIGHEST_BOUND {
             return refuse(3, format!("the bound on ids is {}, but SPIR-V allows {HIGHEST_BOUND}", words[3]));
         }
-        let instructions = words::instructions(words)?;
-        let global_count = instructions.iter().position(|it| it.op == Op::Function).unwrap_or(instructions.len());
-        let (slots, definitions) = (vec![0; words[3] as usize], Vec::with_capacity(instructions.len()));
-        let mut module =
-            Module { instructions, global_count, entries: Vec::new(), slots, definitions, notes: Vec::new() };
-        for position in 0..module.instructions.len() {
-            module.add(position, limits)?;
-        }
-        module.notes.sort_unstable();
-        module.apply_groups(words.len())?;
-        for note in &module.notes {
-            if let Some(slot) = module.slots.get(note.subject.0 as usize).and_then(|slot| slot.checked_sub(1)) {
-                module.definitions[slot as usize].has_notes = true;
-            }
-        }
-        match module.instructions.last() {
-            Some(last) if last.op == Op::FunctionEnd || last.op == Op::ExtInst || last.op == Op::NoLine => Ok(module),
-            _ => refuse(words.len() as u32, "the module is cut short"),
-        }
-    }
-
-    fn add(&mut self, position: usize, limits: &Limits) -> Result<()> {
-        let instruction = self.instructions[position];
-        let value = |at: usize| instruction.from(at).first().copied().unwrap_or(0);
-        let member = || instruction.take(0).map(|[id, member]| Subject(id, member));
-        let (subject, decoration, value) = match instruction.op {
-            Op::Name => (instruction.operand(0)?.into(), NAME, position as u32),
-            Op::MemberName => (member()?, NAME, position as u32),
-            Op::Decorate | Op::DecorateId => (instruction.operand(0)?.into(), instruction.operand(1)?, value(2)),
-            Op::MemberDecorate => (member()?, instruction.operand(2)?, value(3)),
-            Op::EntryPoint => return entry(&instruction).map(|entry| self.entries.push(entry)),
-            _ => return instruction.result_position().map_or(Ok(()), |at| self.define(position, at, limits)),
+        let mut module = Module {
+            instructions: tables.instructions,
+            global_count: usize::MAX,
+            entries: Vec::new(),
+            settings: Vec::with_capacity(USUAL_COUNT),
+            variables: Vec::with_capacity(USUAL_COUNT),
+            specializations: Vec::new(),
+            definitions: tables.definitions,
+            slots: vec![0; words[3] as usize],
+            notes: tables.notes,
+            operands: tables.operands,
+            forward_parts: Vec::new(),
         };
-        if decoration == NAME && !matches!(instruction.op, Op::Name | Op::MemberName) {
-            return refuse(instruction.word, format!("SPIR-V has no decoration {decoration}"));
+        module.notes.push(Note::BLANK);
+        let mut notes = Vec::with_capacity(8 * USUAL_COUNT);
+        words::for_each_instruction(words, |instruction| module.add(instruction, &mut notes, limits))?;
+        module.global_count = module.global_count.min(module.instructions.len());
+        if !module.instructions.last().is_some_and(|last| matches!(last.op, Op::FunctionEnd | Op::ExtInst | Op::NoLine))
+        {
+            return refuse(words.len() as u32, "the module is cut short");
         }
-        self.notes.push(Note { subject, decoration, value });
-        Ok(())
+        module.check_forward_parts()?;
+        module.read_notes(&notes, words.len())?;
+        Ok(module)
     }
 
-    fn define(&mut self, position: usize, result: usize, limits: &Limits) -> Result<()> {
-        let instruction = self.instructions[position];
-        let id = instruction.operand(result)?;
-        let (shape, depth) = if result == 0 { self.read_shape(&instruction)? } else { (None, 0) };
-        if depth > limits.type_depth {
-            return refuse(
-                instruction.word,
-                format!("the type is nested more than {} deep (limit `type_depth`)", limits.type_depth),
-            );
+    pub fn into_tables(self) -> Tables {
+        let Module { instructions, definitions, notes, operands, .. } = self;
+        Tables {
+            instructions: emptied(instructions),
+            definitions: emptied(definitions),
+            notes: emptied(notes),
+            operands: emptied(operands),
+        }
+    }
+
+    /// The position of a name or a decoration goes into `notes`.
+    #[inline]
+    fn add(&mut self, instruction: Instruction<'a>, notes: &mut Vec<u32>, limits: &Limits) -> Result<()> {
+        use Op::*;
+        let position = self.instructions.len();
+        self.instructions.push(instruction);
+        match instruction.op {
+            _ if position > self.global_count => {}
+            Name | MemberName | Decorate | DecorateId | MemberDecorate | GroupDecorate | GroupMemberDecorate => {
+                notes.push(position as u32)
+            }
+            EntryPoint => self.entries.push(entry(&instruction)?),
+            Capability | MemoryModel | ExecutionMode | ExecutionModeId => self.settings.push(instruction),
+            Variable => self.variables.push(instruction),
+            SpecConstant | SpecConstantTrue | SpecConstantFalse => self.specializations.push(instruction),
+            Function => self.global_count = position,
+            _ => {}
+        }
+        let Some(result) = instruction.result_position() else { return Ok(()) };
+        let (id, ty) = (instruction.operand(result)?, instruction.operand(0)?);
+        let mut definition = Definition {
+            op: instruction.op,
+            position: position as u32,
+            ty,
+            numeric: None,
+            shape: None,
+            depth: 0,
+            has_specialized_length: false,
+            note: 0,
+        };
+        if result == 0 {
+            definition = self.with_type(definition, &instruction, limits)?;
+        } else if let Some(Shape::Numeric(numeric)) = self.find(ty).and_then(|slot| self.definitions[slot].shape) {
+            definition.numeric = Some(numeric);
         }
         match self.slots.get_mut(id as usize) {
             Some(slot @ 0) => *slot = self.definitions.len() as u32 + 1,
             Some(_) => return refuse(instruction.word, format!("%{id} is defined twice")),
             None => return refuse(instruction.word, format!("%{id} is past the bound that the header gives")),
         }
-        self.definitions.push(Definition { position, shape, depth, has_notes: false });
-        Ok(())
-    }
-
-    /// Gives the decorations of each group to its members, up to `most` in all.
-    fn apply_groups(&mut self, most: usize) -> Result<()> {
-        let mut added = Vec::new();
-        for instruction in &self.instructions[..self.global_count] {
-            let subjects: Vec<Subject> = match instruction.op {
-                Op::GroupDecorate => instruction.from(1).iter().map(|&id| id.into()).collect(),
-                Op::GroupMemberDecorate => {
-                    instruction.from(1).chunks_exact(2).map(|it| Subject(it[0], it[1])).collect()
-                }
-                _ => continue,
-            };
-            let notes = self.notes_of(instruction.operand(0)?.into());
-            if added.len() + notes.len() * subjects.len() > most {
-                return refuse(instruction.word, "groups give more decorations than the module has words");
-            }
-            for note in notes.iter().filter(|note| note.decoration != NAME) {
-                added.extend(subjects.iter().map(|&subject| Note { subject, ..*note }));
-            }
-        }
-        if !added.is_empty() {
-            self.notes.extend(added);
-            self.notes.sort_unstable();
-        }
+        self.definitions.push(definition);
         Ok(())
     }
 
@@ -173,20 +175,18 @@ impl<'a> Module<'a> {
         )
     }
 
-    pub fn definitions(&self) -> usize {
-        self.definitions.len()
-    }
-
     /// The place of `id` among the definitions, if it has one.
     #[inline]
     pub fn find(&self, id: Id) -> Option<usize> {
-        self.slots.get(id as usize)?.checked_sub(1).map(|slot| slot as usize)
+        let slot = (*self.slots.get(id as usize)? as usize).wrapping_sub(1);
+        // This test also spares the caller's.
+        (slot < self.definitions.len()).then_some(slot)
     }
 
     /// `word` is the instruction that mentions it.
     #[inline]
     pub fn slot(&self, id: Id, word: u32) -> Result<usize> {
-        self.find(id).map_or_else(|| refuse(word, format!("%{id} is not defined")), Ok)
+        self.find(id).ok_or_else(|| misfit(id, word, "is not defined"))
     }
 
     #[inline]
@@ -196,46 +196,35 @@ impl<'a> Module<'a> {
 
     #[inline]
     pub fn instruction(&self, id: Id, word: u32) -> Result<&Instruction<'a>> {
-        Ok(&self.instructions[self.definition(id, word)?.position])
+        Ok(&self.instructions[self.definition(id, word)?.position()])
     }
 
     pub fn globals(&self) -> &[Instruction<'a>] {
         &self.instructions[..self.global_count]
     }
 
-    fn notes_of(&self, subject: Subject) -> &[Note] {
-        let rest = &self.notes[self.notes.partition_point(|note| note.subject < subject)..];
-        &rest[..rest.partition_point(|note| note.subject == subject)]
+    #[inline]
+    pub fn is_global(&self, id: Id, word: u32) -> Result<bool> {
+        Ok(self.definition(id, word)?.position() < self.global_count)
     }
 
     #[inline]
-    fn note(&self, subject: Subject, decoration: u32) -> Option<u32> {
-        self.find(subject.0).filter(|&slot| self.definitions[slot].has_notes)?;
-        let found = self.notes.binary_search_by_key(&(subject, decoration), |note| (note.subject, note.decoration));
-        found.ok().map(|position| self.notes[position].value)
+    pub fn type_of(&self, id: Id, word: u32) -> Result<Id> {
+        let definition = self.definition(id, word)?;
+        // What has no type has its own id there.
+        if definition.shape.is_some() || definition.ty == id {
+            Err(misfit(id, word, "is no value"))
+        } else {
+            Ok(definition.ty)
+        }
     }
+}
 
-    /// The decoration's first operand, or 0 if it takes none.
-    #[inline]
-    pub fn decoration(&self, subject: impl Into<Subject>, decoration: Decoration) -> Option<u32> {
-        self.note(subject.into(), decoration as u32)
-    }
-
-    #[inline]
-    pub fn has(&self, subject: impl Into<Subject>, decoration: Decoration) -> bool {
-        self.decoration(subject, decoration).is_some()
-    }
-
-    /// Each decoration with its first operand, in the order of their numbers.
-    pub fn decorations(&self, subject: Subject) -> impl Iterator<Item = (Decoration, u32)> {
-        self.notes_of(subject).iter().filter_map(|note| Some((Decoration::from_u32(note.decoration)?, note.value)))
-    }
-
-    #[inline]
-    pub fn name(&self, subject: impl Into<Subject>) -> Option<impl Iterator<Item = u8>> {
-        let instruction = &self.instructions[self.note(subject.into(), NAME)? as usize];
-        Some(instruction.bytes(if instruction.op == Op::Name { 1 } else { 2 }))
-    }
+/// Apart from its callers, so that they stay small enough to be inlined.
+#[cold]
+#[inline(never)]
+pub fn misfit(id: Id, word: u32, problem: &str) -> Refusal {
+    refusal(word, format!("%{id} {problem}"))
 }
 
 fn entry<'a>(instruction: &Instruction<'a>) -> Result<Entry<'a>> {

@@ -1,8 +1,9 @@
 //! The types of a module. Each may hold only earlier ones, or a pointer, so none holds itself.
 
-use super::index::Module;
+use super::index::{Definition, Module, misfit};
+use super::notes::Note;
 use super::words::{Id, Instruction};
-use crate::lang::{Bits, Format, Numeric, Scalar};
+use crate::lang::{Bits, Format, Limits, Numeric, Scalar};
 use crate::read::{Result, refuse};
 use spirv::{Dim, ImageFormat, Op, StorageClass};
 
@@ -85,11 +86,59 @@ impl Image {
 }
 
 impl<'a> Module<'a> {
-    /// The type that the instruction declares, if any, and its depth.
-    pub(super) fn read_shape(&self, instruction: &Instruction<'a>) -> Result<(Option<Shape<'a>>, u32)> {
+    /// The definition with the type that its instruction declares, if any.
+    #[inline(never)]
+    pub(super) fn with_type(
+        &mut self,
+        mut definition: Definition<'a>,
+        instruction: &Instruction<'a>,
+        limits: &Limits,
+    ) -> Result<Definition<'a>> {
+        definition.shape = self.read_shape(instruction)?;
+        let parts = match definition.shape {
+            Some(Shape::Struct(members)) => {
+                definition.note = self.notes.len() as u32;
+                self.notes.resize(self.notes.len() + 1 + members.len(), Note::BLANK);
+                members
+            }
+            Some(Shape::Array { element, length }) => {
+                let inner = self.find(element).map(|slot| &self.definitions[slot]).filter(|it| it.shape.is_some());
+                definition.ty = inner.map_or(element, |inner| inner.ty);
+                if let Some(length) = length {
+                    definition.has_specialized_length = self.definition(length, instruction.word)?.op != Op::Constant;
+                }
+                &instruction.operands[1..2]
+            }
+            _ => return Ok(definition),
+        };
+        for &part in parts {
+            match self.find(part).map(|slot| &self.definitions[slot]) {
+                Some(part) => {
+                    definition.depth = definition.depth.max(part.depth);
+                    definition.has_specialized_length |= part.has_specialized_length;
+                }
+                None => self.forward_parts.push((part, instruction.word)),
+            }
+        }
+        definition.depth += 1;
+        if definition.depth > limits.type_depth {
+            let problem = format!("the type is nested more than {} deep (limit `type_depth`)", limits.type_depth);
+            return refuse(instruction.word, problem);
+        }
+        Ok(definition)
+    }
+
+    pub(super) fn check_forward_parts(&self) -> Result<()> {
+        self.forward_parts.iter().try_for_each(|&(part, word)| match self.shape(part, word)? {
+            Shape::Pointer { .. } => Ok(()),
+            _ => Err(misfit(part, word, "is used before it is defined")),
+        })
+    }
+
+    fn read_shape(&self, instruction: &Instruction<'a>) -> Result<Option<Shape<'a>>> {
         let word = instruction.word;
         let scalar = |scalar| Shape::Numeric(Numeric { scalar, columns: 1, rows: 1 });
-        let shape = match instruction.op {
+        Ok(Some(match instruction.op {
             Op::TypeVoid => Shape::Void,
             Op::TypeBool => scalar(Scalar::Bool),
             Op::TypeInt | Op::TypeFloat => scalar(number(instruction)?),
@@ -111,16 +160,8 @@ impl<'a> Module<'a> {
             },
             Op::TypeCooperativeMatrixKHR => Shape::CooperativeMatrix(instruction.take(1)?),
             Op::TypeFunction => Shape::Function,
-            _ => return Ok((None, 0)),
-        };
-        let parts = match shape {
-            Shape::Struct(members) => members,
-            Shape::Array { .. } => &instruction.operands[1..2],
-            _ => return Ok((Some(shape), 0)),
-        };
-        // What is not defined yet must turn out to be a pointer, which `innermost` and the depth of each walk see to.
-        let depths = parts.iter().filter_map(|&part| self.definition(part, word).ok()).map(|part| part.depth);
-        Ok((Some(shape), 1 + depths.max().unwrap_or(0)))
+            _ => return Ok(None),
+        }))
     }
 
     fn vector_or_matrix(&self, instruction: &Instruction) -> Result<Numeric> {
@@ -149,31 +190,26 @@ impl<'a> Module<'a> {
 
     #[inline]
     pub fn shape(&self, id: Id, word: u32) -> Result<Shape<'a>> {
-        self.definition(id, word)?.shape.map_or_else(|| refuse(word, format!("%{id} is no type")), Ok)
+        self.definition(id, word)?.shape.ok_or_else(|| misfit(id, word, "is no type"))
     }
 
     #[inline]
     pub fn numeric(&self, id: Id, word: u32) -> Result<Numeric> {
         match self.shape(id, word)? {
             Shape::Numeric(numeric) => Ok(numeric),
-            _ => refuse(word, format!("%{id} is no scalar, vector or matrix type")),
+            _ => Err(misfit(id, word, "is no scalar, vector or matrix type")),
         }
     }
 
     /// `ty` without its array dimensions.
-    pub fn innermost(&self, mut ty: Id, word: u32) -> Result<Id> {
-        while let Shape::Array { element, .. } = self.shape(ty, word)? {
-            if self.definition(element, word)?.position >= self.definition(ty, word)?.position
-                && !matches!(self.shape(element, word)?, Shape::Pointer { .. })
-            {
-                return refuse(word, format!("%{element} is used before it is defined"));
-            }
-            ty = element;
-        }
-        Ok(ty)
+    #[inline]
+    pub fn innermost(&self, ty: Id, word: u32) -> Result<Id> {
+        self.shape(ty, word)?;
+        Ok(self.definition(ty, word)?.ty)
     }
 
     /// The bits of a scalar constant, or the default of a specialization constant.
+    #[inline]
     pub fn bits(&self, id: Id, word: u32) -> Result<Option<Bits>> {
         let instruction = self.instruction(id, word)?;
         Ok(match (instruction.op, instruction.from(2)) {
@@ -187,7 +223,7 @@ impl<'a> Module<'a> {
 
     /// The value of an operand that must be a constant integer.
     pub fn constant(&self, id: Id, word: u32) -> Result<u32> {
-        self.bits(id, word)?.map_or_else(|| refuse(word, format!("%{id} must be a constant")), |bits| Ok(bits.uint()))
+        self.bits(id, word)?.map(Bits::uint).ok_or_else(|| misfit(id, word, "must be a constant"))
     }
 }
 

@@ -1,20 +1,21 @@
 //! The physical layout of a module: SPIR-V 1.6 §2.3.
 
 use crate::lang::Limits;
-use crate::read::{Result, refuse};
+use crate::read::{Refusal, Result, refusal, refuse};
 use spirv::Op;
 
 pub type Id = u32;
 
 const HEADER_WORDS: usize = 5;
 
-/// The words of a module with a sound header, in this machine's byte order.
-pub fn of_bytes(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
+/// The words of a module with a sound header, in this machine's byte order and in the storage of `words`.
+pub fn of_bytes(bytes: &[u8], limits: &Limits, mut words: Vec<u32>) -> Result<Vec<u32>> {
     if bytes.len() > limits.source_bytes as usize {
         return refuse(0, format!("the module is longer than {} bytes (limit `source_bytes`)", limits.source_bytes));
     }
     let (chunks, rest) = bytes.as_chunks();
-    let mut words: Vec<u32> = chunks.iter().map(|&chunk| u32::from_le_bytes(chunk)).collect();
+    words.clear();
+    words.extend(chunks.iter().map(|&chunk| u32::from_le_bytes(chunk)));
     if words.first() == Some(&spirv::MAGIC_NUMBER.swap_bytes()) {
         words.iter_mut().for_each(|word| *word = word.swap_bytes());
     }
@@ -30,39 +31,62 @@ pub fn of_bytes(bytes: &[u8], limits: &Limits) -> Result<Vec<u32>> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// It declares, describes or annotates, and has no result.
+    Remark,
+    /// It has a result without a type.
+    Definition,
+    /// It has a type and a result.
+    Value,
+    /// It has an effect and no result.
+    Statement,
+    EndOfBlock,
+}
+
 #[derive(Clone, Copy)]
 pub struct Instruction<'a> {
     pub op: Op,
     /// Where it starts.
     pub word: u32,
+    /// Asked so often that it is found once for each opcode.
+    role: Role,
     /// All that follows the opcode, the result's type and id included.
     pub operands: &'a [u32],
 }
 
-pub fn instructions(words: &[u32]) -> Result<Vec<Instruction<'_>>> {
-    let (mut list, mut position) = (Vec::with_capacity(words.len() / 4), HEADER_WORDS);
+/// Visits the instructions that follow the header.
+#[inline]
+pub fn for_each_instruction<'a>(words: &'a [u32], mut visit: impl FnMut(Instruction<'a>) -> Result<()>) -> Result<()> {
+    let mut position = HEADER_WORDS;
+    // A module has few opcodes, which seldom share their low byte.
+    let mut recent = [(Op::Nop, Role::Remark); 256];
     while let Some(&first) = words.get(position) {
         let (length, opcode, word) = (first as usize >> 16, first & 0xFFFF, position as u32);
         let Some(operands) = words.get(position + 1..position + length) else {
             return refuse(word, if length == 0 { "an instruction has no length" } else { "the module is cut short" });
         };
-        let Some(op) = Op::from_u32(opcode) else { return refuse(word, format!("SPIR-V has no opcode {opcode}")) };
-        list.push(Instruction { op, word, operands });
+        let known = &mut recent[opcode as usize % 256];
+        if known.0 as u32 != opcode {
+            let Some(op) = Op::from_u32(opcode) else { return refuse(word, format!("SPIR-V has no opcode {opcode}")) };
+            *known = (op, role_of(op));
+        }
+        visit(Instruction { op: known.0, word, role: known.1, operands })?;
         position += length;
     }
-    Ok(list)
+    Ok(())
 }
 
 impl<'a> Instruction<'a> {
     #[inline]
     pub fn operand(&self, position: usize) -> Result<u32> {
-        self.operands.get(position).map_or_else(|| self.lacks_operand(), |&word| Ok(word))
+        self.operands.get(position).copied().ok_or_else(|| self.lacks_operand())
     }
 
     /// `N` operands from `position` on.
     #[inline]
     pub fn take<const N: usize>(&self, position: usize) -> Result<[u32; N]> {
-        self.from(position).first_chunk().map_or_else(|| self.lacks_operand(), |&words| Ok(words))
+        self.from(position).first_chunk().copied().ok_or_else(|| self.lacks_operand())
     }
 
     #[inline]
@@ -71,8 +95,8 @@ impl<'a> Instruction<'a> {
     }
 
     #[cold]
-    fn lacks_operand<T>(&self) -> Result<T> {
-        refuse(self.word, format!("`Op{:?}` lacks an operand", self.op))
+    fn lacks_operand(&self) -> Refusal {
+        refusal(self.word, format!("`Op{:?}` lacks an operand", self.op))
     }
 
     /// The operand as a member of an enumeration, which `convert` knows.
@@ -81,9 +105,14 @@ impl<'a> Instruction<'a> {
         convert(number).map_or_else(|| refuse(self.word, format!("`Op{:?}` cannot take {number} here", self.op)), Ok)
     }
 
+    /// The operation of a specialization constant, as an instruction of its own.
+    pub fn with_operation<'b>(&self, op: Op, operands: &'b [u32]) -> Instruction<'b> {
+        Instruction { op, word: self.word, role: role_of(op), operands }
+    }
+
     /// The bytes of the string that starts at `position`.
     pub fn bytes(&self, position: usize) -> impl Iterator<Item = u8> + use<'a> {
-        self.from(position).iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0)
+        string_bytes(self.from(position))
     }
 
     pub fn string(&self, position: usize) -> String {
@@ -93,81 +122,51 @@ impl<'a> Instruction<'a> {
     /// Where its result's id stands. Past the types, that is after the result's type.
     #[inline]
     pub fn result_position(&self) -> Option<usize> {
-        use Op::*;
-        match self.op {
-            Label | String | ExtInstImport | DecorationGroup => Some(0),
-            TypeVoid
-            | TypeBool
-            | TypeInt
-            | TypeFloat
-            | TypeVector
-            | TypeMatrix
-            | TypeImage
-            | TypeSampler
-            | TypeSampledImage
-            | TypeArray
-            | TypeRuntimeArray
-            | TypeStruct
-            | TypePointer
-            | TypeFunction
-            | TypeAccelerationStructureKHR
-            | TypeRayQueryKHR
-            | TypeCooperativeMatrixKHR => Some(0),
-            Nop | Source | SourceContinued | SourceExtension | ModuleProcessed | Line | NoLine | Name | MemberName
-            | Capability | Extension | MemoryModel | EntryPoint | ExecutionMode | ExecutionModeId
-            | TypeForwardPointer | Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateString
-            | GroupDecorate | GroupMemberDecorate | FunctionEnd | SelectionMerge | LoopMerge | AssumeTrueKHR => None,
-            _ if self.ends_block() || self.is_statement() => None,
-            _ => Some(1),
+        match self.role {
+            Role::Definition => Some(0),
+            Role::Value => Some(1),
+            _ => None,
         }
     }
 
     #[inline]
     pub fn ends_block(&self) -> bool {
-        use Op::*;
-        matches!(
-            self.op,
-            Branch
-                | BranchConditional
-                | Switch
-                | Return
-                | ReturnValue
-                | Kill
-                | Unreachable
-                | TerminateInvocation
-                | IgnoreIntersectionKHR
-                | TerminateRayKHR
-                | EmitMeshTasksEXT
-        )
+        self.role == Role::EndOfBlock
     }
 
     /// Whether it has an effect and no result.
     #[inline]
     pub fn is_statement(&self) -> bool {
-        use Op::*;
-        matches!(
-            self.op,
-            Store
-                | CopyMemory
-                | ImageWrite
-                | AtomicStore
-                | ControlBarrier
-                | MemoryBarrier
-                | EmitVertex
-                | EndPrimitive
-                | EmitStreamVertex
-                | EndStreamPrimitive
-                | DemoteToHelperInvocation
-                | BeginInvocationInterlockEXT
-                | EndInvocationInterlockEXT
-                | TraceRayKHR
-                | ExecuteCallableKHR
-                | SetMeshOutputsEXT
-                | RayQueryInitializeKHR
-                | RayQueryTerminateKHR
-                | RayQueryGenerateIntersectionKHR
-                | RayQueryConfirmIntersectionKHR
-                | CooperativeMatrixStoreKHR
-        )
+        self.role == Role::Statement
+    }
+}
+
+/// Up to the zero that ends a string.
+pub fn string_bytes(words: &[u32]) -> impl Iterator<Item = u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0)
+}
+
+fn role_of(op: Op) -> Role {
+    use Op::*;
+    match op {
+        Label | String | ExtInstImport | DecorationGroup => Role::Definition,
+        TypeVoid | TypeBool | TypeInt | TypeFloat | TypeVector | TypeMatrix | TypeCooperativeMatrixKHR => {
+            Role::Definition
+        }
+        TypeImage | TypeSampler | TypeSampledImage | TypeAccelerationStructureKHR | TypeRayQueryKHR => Role::Definition,
+        TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeFunction => Role::Definition,
+        Nop | Source | SourceContinued | SourceExtension | ModuleProcessed | Line | NoLine | Name | MemberName
+        | Capability | Extension | MemoryModel | EntryPoint | ExecutionMode | ExecutionModeId | TypeForwardPointer
+        | Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateString | GroupDecorate
+        | GroupMemberDecorate | FunctionEnd | SelectionMerge | LoopMerge | AssumeTrueKHR => Role::Remark,
+        Branch | BranchConditional | Switch | Return | ReturnValue | Kill | Unreachable => Role::EndOfBlock,
+        TerminateInvocation | IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT => Role::EndOfBlock,
+        Store | CopyMemory | ImageWrite | AtomicStore | CooperativeMatrixStoreKHR => Role::Statement,
+        ControlBarrier | MemoryBarrier | BeginInvocationInterlockEXT | EndInvocationInterlockEXT => Role::Statement,
+        EmitVertex | EndPrimitive | EmitStreamVertex | EndStreamPrimitive | SetMeshOutputsEXT => Role::Statement,
+        DemoteToHelperInvocation | TraceRayKHR | ExecuteCallableKHR => Role::Statement,
+        RayQueryInitializeKHR | RayQueryTerminateKHR => Role::Statement,
+        RayQueryGenerateIntersectionKHR | RayQueryConfirmIntersectionKHR => Role::Statement,
+        _ => Role::Value,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::values::Value;
 use crate::lang::{BinaryOp, Numeric, Scalar};
-use crate::read::binary::index::Subject;
+use crate::read::binary::notes::Subject;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::Id;
 use crate::read::{Reader, Result};
@@ -35,7 +35,7 @@ impl Reader<'_> {
 
     /// With the part's type.
     fn address_of_part(&mut self, address: Value, ty: Id, index: Id) -> Result<(Value, Id)> {
-        let (stride, element) = match self.module.shape(ty, self.word)? {
+        let (stride, element) = match self.shape(ty)? {
             Shape::Struct(members) => {
                 let position = self.module.constant(index, self.word)? as usize;
                 let offset = self.module.decoration(Subject::member(ty, position), Decoration::Offset);

@@ -67,7 +67,7 @@ impl Reader<'_> {
 
     pub(super) fn extended(&mut self, instruction: &Instruction) -> Result<()> {
         let set = self.module.instruction(instruction.operand(2)?, self.word)?;
-        if set.bytes(1).eq(*b"GLSL.std.450") {
+        if set.from(1).starts_with(&[*b"GLSL", *b".std", *b".450", [0; 4]].map(u32::from_le_bytes)) {
             return self.standard(instruction, instruction.choice(3, GlslStd450Op::from_u32)?);
         }
         match set.string(1).as_str() {
@@ -109,7 +109,7 @@ impl Reader<'_> {
         let operands = [self.repeatable(first)?, self.repeatable(second)?];
         let mut bound = self.call(if is_min { "min" } else { "max" }, &operands);
         for (id, own, other) in [(first, operands[0], operands[1]), (second, operands[1], operands[0])] {
-            if self.module.definition(id, self.word)?.position >= self.module.global_count {
+            if !self.module.is_global(id, self.word)? {
                 let is_nan = self.call("isnan", &[own]);
                 bound = self.call("mix", &[bound, other, is_nan]);
             }
@@ -134,35 +134,6 @@ impl Reader<'_> {
         let [first_member, second_member] = self.result_in_parts(instruction)?;
         self.assign(first_member, call);
         self.assign(second_member, second);
-        Ok(())
-    }
-
-    /// Addition with a carry, and its kin. The result has the low half first.
-    pub(super) fn extended_arithmetic(&mut self, instruction: &Instruction) -> Result<()> {
-        let [ty, _, first, second] = instruction.take(0)?;
-        let (wanted, is_signed) = (self.member_type(ty, 0)?, instruction.op == Op::SMulExtended);
-        let (left, right) = (self.signed(first, is_signed)?, self.signed(second, is_signed)?);
-        let given = Numeric { scalar: wanted.scalar.with_sign(is_signed), ..wanted };
-        let keyword = self.keyword(given);
-        let (low, high) = (self.temporary(keyword, "low"), self.temporary(keyword, "high"));
-        match instruction.op {
-            Op::IAddCarry | Op::ISubBorrow => {
-                let call = self.call(
-                    if instruction.op == Op::IAddCarry { "uaddCarry" } else { "usubBorrow" },
-                    &[left, right, high],
-                );
-                self.assign(low, call);
-            }
-            _ => {
-                let call =
-                    self.call(if is_signed { "imulExtended" } else { "umulExtended" }, &[left, right, high, low]);
-                self.emit(Statement::Expression(call.text));
-            }
-        }
-        for (member, half) in self.result_in_parts(instruction)?.into_iter().zip([low, high]) {
-            let half = self.cast(half, given, wanted.scalar);
-            self.assign(member, half);
-        }
         Ok(())
     }
 

@@ -1,8 +1,8 @@
 //! Making vectors, matrices, arrays and structures, and taking them apart.
 
 use super::places::Step;
-use super::values::{Meaning, POSTFIX, Traits, Value};
-use crate::lang::{Numeric, Scalar};
+use super::values::{LETTERS, Meaning, POSTFIX, Traits, Value};
+use crate::lang::{Bits, Numeric, Scalar};
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::{Id, Instruction};
 use crate::read::text::text;
@@ -13,36 +13,31 @@ use spirv::Op;
 const ANY_COMPONENT: u32 = u32::MAX;
 
 impl Reader<'_> {
-    /// The steps of an instruction whose indices start at `first`.
-    fn steps(&mut self, instruction: &Instruction, first: usize) -> Result<Vec<Step>> {
-        match instruction.op {
-            Op::VectorExtractDynamic | Op::VectorInsertDynamic => {
-                Ok(vec![Step::Computed(self.converted(instruction.operand(first)?, Scalar::Int)?)])
-            }
-            _ => Ok(instruction.from(first).iter().copied().map(Step::Fixed).collect()),
+    /// The part of `whole` that the instruction's indices lead to. They start at `first`.
+    fn follow(&mut self, mut whole: Value, mut ty: Id, instruction: &Instruction, first: usize) -> Result<Value> {
+        if matches!(instruction.op, Op::VectorExtractDynamic | Op::VectorInsertDynamic) {
+            let index = self.converted(instruction.operand(first)?, Scalar::Int)?;
+            return Ok(self.value_part(whole, ty, Step::Computed(index))?.0);
         }
-    }
-
-    fn follow(&mut self, whole: Value, ty: Id, steps: Vec<Step>) -> Result<Value> {
-        steps
-            .into_iter()
-            .try_fold((whole, ty), |(value, ty), step| self.value_part(value, ty, step))
-            .map(|(part, _)| part)
+        for &index in instruction.from(first) {
+            (whole, ty) = self.value_part(whole, ty, Step::Fixed(index))?;
+        }
+        Ok(whole)
     }
 
     pub(super) fn extract(&mut self, instruction: &Instruction) -> Result<Value> {
         let whole = instruction.operand(2)?;
-        let (value, steps) = (self.value(whole)?, self.steps(instruction, 3)?);
-        self.follow(value, self.type_of(whole)?, steps)
+        let value = self.value(whole)?;
+        self.follow(value, self.type_of(whole)?, instruction, 3)
     }
 
     /// A run of insertions, each the only user of the one before, fills one variable.
     pub(super) fn insert(&mut self, instruction: &Instruction) -> Result<()> {
         let [ty, id, first, second] = instruction.take(0)?;
         let (part, whole) = if instruction.op == Op::CompositeInsert { (first, second) } else { (second, first) };
-        let (part, steps, old) = (self.value(part)?, self.steps(instruction, 4)?, self.value(whole)?);
+        let (part, old) = (self.value(part)?, self.value(whole)?);
         let (earlier, own) = (*self.state(whole)?, self.state(id)?.uses);
-        let is_spent = self.module.instruction(whole, self.word)?.op == Op::CompositeInsert
+        let is_spent = self.op_of(whole)? == Op::CompositeInsert
             && earlier.uses.count == 1
             && !earlier.uses.leaves_block
             && !own.leaves_block;
@@ -52,7 +47,7 @@ impl Reader<'_> {
             self.store_result(id, old)?;
         }
         let variable = self.value(id)?;
-        let target = self.follow(variable, ty, steps)?;
+        let target = self.follow(variable, ty, instruction, 4)?;
         self.assign(target, part);
         Ok(())
     }
@@ -64,51 +59,99 @@ impl Reader<'_> {
             instruction.op,
             CompositeConstructReplicateEXT | ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT
         );
-        let is_vector = matches!(self.shape(ty)?, Shape::Numeric(numeric) if numeric.is_vector());
-        let values = match *parts {
-            [first, ..]
-                if is_vector && parts.iter().all(|&part| part == first) && self.numeric_of(first)?.is_scalar() =>
-            {
-                vec![self.value(first)?]
-            }
-            [only] if is_replicated => vec![self.repeatable(only)?; self.count_of_parts(ty)? as usize],
-            _ if is_vector => self.values(parts).map(|values| self.join_swizzles(parts, values))?,
+        if let Some(scalar) = self.repeated_scalar(instruction) {
+            return self.value(scalar).and_then(|scalar| self.aggregate(ty, &[scalar]));
+        }
+        if let Some((rows, count)) = self.transposed_rows(instruction) {
+            let (matrix, rows) = (self.numeric(ty)?, self.values(&rows[..count])?);
+            let turned = self.construct(Numeric { columns: matrix.rows, rows: matrix.columns, ..matrix }, &rows);
+            return Ok(self.call("transpose", &[turned]));
+        }
+        let values = match (self.shape(ty)?, parts) {
+            (Shape::Numeric(vector), _) if vector.is_vector() => return self.vector(ty, parts),
+            (_, &[only]) if is_replicated => vec![self.repeatable(only)?; self.count_of_parts(ty)? as usize],
             _ => self.values(parts)?,
         };
-        match values[..] {
-            [only] if is_vector && parts.len() > 1 && parts[0] != parts[1] => Ok(only),
-            _ => self.aggregate(ty, &values),
-        }
+        self.aggregate(ty, &values)
     }
 
-    /// `v.x, v.y` becomes `v.xy`.
-    fn join_swizzles(&mut self, parts: &[Id], values: Vec<Value>) -> Vec<Value> {
-        let source = |&part: &Id| match self.module.instruction(part, self.word).map(|it| (it.op, it.from(2))) {
-            Ok((Op::CompositeExtract, &[vector, _])) if self.numeric_of(vector).is_ok_and(Numeric::is_vector) => {
-                Some(vector)
-            }
-            _ => None,
-        };
-        let sources: Vec<Option<Id>> = parts.iter().map(source).collect();
-        let mut joined: Vec<Value> = Vec::new();
-        for (position, value) in values.into_iter().enumerate() {
-            let continues = position > 0 && sources[position].is_some() && sources[position] == sources[position - 1];
-            let split = |value: &Value| {
-                self.buffer.get(value.text).rsplit_once('.').map(|(base, letters)| (base, letters.to_owned()))
-            };
-            match (joined.last().filter(|_| continues).and_then(split), split(&value)) {
-                (Some((base, _)), Some((other, letter))) if base == other => {
-                    let last = joined.len() - 1;
-                    joined[last].text = text!(self, joined[last].text, letter.as_str());
+    /// The one scalar that fills a vector, which GLSL writes once.
+    #[inline]
+    pub(super) fn repeated_scalar(&self, composite: &Instruction) -> Option<Id> {
+        let [_, id, first, rest @ ..] = composite.operands else { return None };
+        let is_repeated = rest.iter().all(|part| part == first)
+            && self.known_numeric(*id)?.is_vector()
+            && self.known_numeric(*first)?.is_scalar();
+        is_repeated.then_some(*first)
+    }
+
+    /// The vectors whose components a matrix has in its rows, and their count. Slang loads each matrix in this way.
+    #[inline]
+    pub(super) fn transposed_rows(&self, composite: &Instruction) -> Option<([Id; 4], usize)> {
+        let matrix = self.known_numeric(*composite.operands.get(1)?).filter(|ty| ty.is_matrix())?;
+        let (columns, mut rows) = (composite.from(2), [0; 4]);
+        for (position, &column) in (0..).zip(columns) {
+            let components =
+                self.operands_if(column, Op::CompositeConstruct).filter(|it| it.len() == matrix.rows.into())?;
+            for (row, &component) in rows.iter_mut().zip(components) {
+                let (vector, _) = self.component_of(component).filter(|&(_, own)| own == position)?;
+                if position > 0 && *row != vector || self.known_numeric(vector)?.rows != matrix.columns {
+                    return None;
                 }
-                _ => joined.push(value),
+                *row = vector;
             }
         }
-        joined
+        (columns.len() == matrix.columns.into()).then_some((rows, matrix.rows.into()))
+    }
+
+    fn known_numeric(&self, id: Id) -> Option<Numeric> {
+        self.module.definitions[self.module.find(id)?].numeric
+    }
+
+    /// Those after the result, if `op` defines it.
+    fn operands_if(&self, id: Id, op: Op) -> Option<&[u32]> {
+        let definition = Some(&self.module.definitions[self.module.find(id)?]).filter(|it| it.op == op)?;
+        Some(self.module.instructions[definition.position()].from(2))
+    }
+
+    /// The vector that a scalar is taken from, and its position there.
+    fn component_of(&self, scalar: Id) -> Option<(Id, u32)> {
+        let &[vector, position] = self.operands_if(scalar, Op::CompositeExtract)? else { return None };
+        self.known_numeric(vector)?.is_vector().then_some((vector, position))
+    }
+
+    /// `v.x, v.y` becomes `v.xy`, or `v` if that is all of it.
+    fn vector(&mut self, ty: Id, parts: &[Id]) -> Result<Value> {
+        if parts.len() > LETTERS.len() {
+            return self.refuse("a vector has at most 4 parts");
+        }
+        let (mut values, mut count, mut last_source) = ([Value::default(); 4], 0_usize, None);
+        for &part in parts {
+            let (value, source) = (self.value(part)?, self.component_of(part).map(|(vector, _)| vector));
+            let continued = source.filter(|_| source == last_source);
+            match continued.and_then(|vector| self.longer_swizzle(values[count - 1], value, vector)) {
+                Some(longer) => values[count - 1] = longer,
+                None => (values[count], count) = (value, count + 1),
+            }
+            last_source = source;
+        }
+        if count == 1 && parts.len() > 1 { Ok(values[0]) } else { self.aggregate(ty, &values[..count]) }
+    }
+
+    /// `None` unless both are still written as parts of `vector`.
+    fn longer_swizzle(&mut self, swizzle: Value, component: Value, vector: Id) -> Option<Value> {
+        let (&letter, stem) = self.buffer.get(component.text).split_last().filter(|(_, stem)| stem.ends_with(b"."))?;
+        let letters = self.buffer.get(swizzle.text).strip_prefix(stem)?;
+        let all = &LETTERS[..self.known_numeric(vector)?.rows.into()];
+        let text = match all.split_last() == Some((&letter, letters)) {
+            true => swizzle.text.first(stem.len() - 1),
+            false => text!(self, swizzle.text, &[letter][..]),
+        };
+        Some(Value { text, ..swizzle })
     }
 
     pub(in crate::read) fn count_of_parts(&mut self, ty: Id) -> Result<u32> {
-        let count = match self.module.shape(ty, self.word)? {
+        let count = match self.shape(ty)? {
             Shape::Struct(members) => members.len() as u32,
             Shape::Array { length: Some(length), .. } => self.module.constant(length, self.word)?,
             Shape::Numeric(matrix) if matrix.is_matrix() => matrix.columns.into(),
@@ -125,7 +168,7 @@ impl Reader<'_> {
             return self
                 .refuse(format!("a value is longer than {} bytes (limit `source_bytes`)", self.limits.source_bytes));
         }
-        match self.module.shape(ty, self.word)? {
+        match self.shape(ty)? {
             Shape::Struct(_) => self.with_padding(ty, parts).map(|parts| self.call(name, &parts)),
             _ => Ok(self.call(name, parts)),
         }
@@ -133,23 +176,40 @@ impl Reader<'_> {
 
     pub(super) fn shuffle(&mut self, instruction: &Instruction) -> Result<Value> {
         let [ty, _, first, second] = instruction.take(0)?;
-        let sizes = [self.numeric_of(first)?.rows, self.numeric_of(second)?.rows];
-        let source = |&position: &u32| match position.checked_sub(sizes[0].into()) {
-            _ if position == ANY_COMPONENT => (0, 0),
-            Some(rest) => (usize::from(first != second), rest),
-            None => (0, position),
-        };
-        let picks: Vec<(usize, u32)> = instruction.from(4).iter().take(4).map(source).collect();
-        let runs: Vec<&[(usize, u32)]> = picks.chunk_by(|one, other| one.0 == other.0).collect();
-        let mut parts = Vec::new();
-        for run in &runs {
-            let side = run[0].0;
-            let is_repeated = runs.iter().filter(|other| other[0].0 == side).count() > 1;
-            let vector =
-                if is_repeated { self.repeatable([first, second][side])? } else { self.value([first, second][side])? };
-            parts.push(self.swizzle(vector, sizes[side], &run.iter().map(|pick| pick.1).collect::<Vec<u32>>())?);
+        let (vector, positions) = (self.numeric_of(first)?, instruction.from(4));
+        if positions.len() > LETTERS.len() {
+            return self.refuse("a vector has at most 4 parts");
         }
-        if let [only] = parts[..] { Ok(only) } else { self.aggregate(ty, &parts) }
+        let source = |position: u32| match position.checked_sub(vector.rows.into()) {
+            _ if position == ANY_COMPONENT => (None, 0),
+            Some(rest) => (Some(second), rest),
+            None => (Some(first), position),
+        };
+        let runs = || positions.chunk_by(|&one, &other| source(one).0 == source(other).0);
+        let (mut parts, mut count) = ([Value::default(); 4], 0);
+        for run in runs() {
+            parts[count] = match source(run[0]).0 {
+                Some(id) => {
+                    let is_repeated =
+                        run.len() < positions.len() && runs().filter(|it| source(it[0]).0 == Some(id)).count() > 1;
+                    let value = if is_repeated { self.repeatable(id)? } else { self.value(id)? };
+                    let picks: [u32; 4] =
+                        std::array::from_fn(|at| run.get(at).map_or(0, |&position| source(position).1));
+                    self.swizzle(value, self.numeric_of(id)?.rows, &picks[..run.len()])?
+                }
+                // Like all else that is undefined, it is zero.
+                None => {
+                    let zero = self.literal(Bits(0), vector.scalar);
+                    if run.len() == 1 {
+                        zero
+                    } else {
+                        self.construct(Numeric { rows: run.len() as u8, ..vector }, &[zero])
+                    }
+                }
+            };
+            count += 1;
+        }
+        if count == 1 { Ok(parts[0]) } else { self.aggregate(ty, &parts[..count]) }
     }
 
     pub(super) fn copy_logical(&mut self, instruction: &Instruction) -> Result<Value> {
@@ -229,11 +289,11 @@ impl Reader<'_> {
 }
 
 /// Where the last index of a path starts.
-fn opening_bracket(path: &str) -> usize {
+fn opening_bracket(path: &[u8]) -> usize {
     let mut depth = 0;
-    let closes = |letter: char| {
-        depth += i32::from(letter == ']') - i32::from(letter == '[');
+    let closes = |&letter: &u8| {
+        depth += i32::from(letter == b']') - i32::from(letter == b'[');
         depth == 0
     };
-    path.rfind(closes).unwrap_or(0)
+    path.iter().rposition(closes).unwrap_or(0)
 }

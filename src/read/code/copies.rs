@@ -8,21 +8,10 @@ use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::Id;
 use crate::read::text::text;
 use crate::read::{Reader, Result};
-use spirv::Op;
 
 impl Reader<'_> {
-    pub(super) fn has_specialized_length(&mut self, ty: Id) -> Result<bool> {
-        let parts = match self.module.shape(ty, self.word)? {
-            Shape::Array { length: Some(length), .. }
-                if self.module.instruction(length, self.word)?.op != Op::Constant =>
-            {
-                return Ok(true);
-            }
-            Shape::Array { element, .. } => &[element][..],
-            Shape::Struct(members) => members,
-            _ => return Ok(false),
-        };
-        parts.iter().try_fold(false, |has, &part| Ok(has || self.nested(|this| this.has_specialized_length(part))?))
+    pub(super) fn has_specialized_length(&self, ty: Id) -> Result<bool> {
+        Ok(self.module.definition(ty, self.word)?.has_specialized_length)
     }
 
     pub(super) fn copy_parts(&mut self, target: Value, source: Value, ty: Id) -> Result<()> {
@@ -30,7 +19,7 @@ impl Reader<'_> {
             let ((target, ty), (source, _)) = (this.value_part(target, ty, step)?, this.value_part(source, ty, step)?);
             this.copy_parts(target, source, ty)
         };
-        match self.module.shape(ty, self.word)? {
+        match self.shape(ty)? {
             _ if !self.has_specialized_length(ty)? => self.assign(target, source),
             Shape::Array { length: Some(length), .. } => {
                 let (index, zero) = (self.temporary("int", "index"), self.literal(Bits(0), Scalar::Int));

@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
 
     /// The instructions after the label, up to the one that ends the block.
     fn block(&self, label: Id) -> Result<&'a [Instruction<'a>]> {
-        let position = self.module.definition(label, self.word)?.position;
+        let position = self.module.definition(label, self.word)?.position();
         let rest =
             self.module.instructions.get(position..self.body.range.end).filter(|_| self.body.range.contains(&position));
         let Some((Instruction { op: Op::Label, .. }, rest)) = rest.and_then(<[_]>::split_first) else {
@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
 
     /// They all take their values at once, so one that mentions a phi is set aside if another may be assigned first.
     fn assign_phis(&mut self, from: Id, target: Id) -> Result<()> {
-        let head = self.module.instructions[self.module.definition(target, self.word)?.position + 1..].iter();
+        let head = self.module.instructions[self.module.definition(target, self.word)?.position() + 1..].iter();
         let mut copies: Vec<(Id, Value)> = Vec::new();
         for phi in head.take_while(|it| matches!(it.op, Op::Phi | Op::Line | Op::NoLine)).filter(|it| it.op == Op::Phi)
         {
@@ -215,7 +215,7 @@ impl<'a> Reader<'a> {
         const MOST_SEARCHED: usize = 16;
         for &(phi, _) in copies.iter().take(MOST_SEARCHED) {
             let name = self.state(phi)?.name;
-            let is_part_of_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+            let is_part_of_name = |&letter: &u8| letter.is_ascii_alphanumeric() || letter == b'_';
             if self.buffer.get(text).split(|letter| !is_part_of_name(letter)).any(|word| word == self.buffer.get(name))
             {
                 return Ok(true);
@@ -312,14 +312,14 @@ impl<'a> Reader<'a> {
             }
             return Ok((self.converted(selector, wide)?.text, labels));
         }
-        let (selector, mut choices) = (self.repeatable(selector)?, String::new());
-        for (position, &[low, high, target]) in (0..).zip(branch.from(2).as_chunks().0) {
+        let (selector, mut choices) = (self.repeatable(selector)?, Vec::new());
+        for (position, &[low, high, target]) in (0_u32..).zip(branch.from(2).as_chunks().0) {
             let number = self.literal(Bits(u64::from(high) << 32 | u64::from(low)), scalar);
             let test = self.binary(selector, BinaryOp::Equal, number);
-            choices += &format!("{} ? {position} : ", self.buffer.get(test.text));
+            choices.push(text!(self, test.text, " ? ", position, " : "));
             labels.push((text!(self, "case ", position), target));
         }
-        Ok((text!(self, choices.as_str(), "-1"), labels))
+        Ok((text!(self, &choices, "-1"), labels))
     }
 
     fn leave_loop(&mut self) -> Result<()> {

@@ -6,7 +6,8 @@ use super::values::{Declared, Meaning, Traits, Value};
 use crate::lang::Stage;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::{Id, Instruction};
-use crate::read::text::{Text, text};
+use crate::read::globals::qualifiers::OF_MEMORY;
+use crate::read::text::{Text, put, text};
 use crate::read::{Reader, Result};
 use spirv::{Op, StorageClass};
 
@@ -36,30 +37,37 @@ impl Body {
     }
 }
 
-impl<'a> Reader<'a> {
+#[derive(Clone, Copy)]
+pub struct Function<'a> {
+    id: Id,
+    /// Where its instructions start among the module's.
+    start: usize,
     /// From `OpFunction` up to `OpFunctionEnd`.
-    fn instructions_of(&self, function: Id) -> Result<(usize, &'a [Instruction<'a>])> {
-        let start = self.module.definition(function, self.word)?.position;
+    instructions: &'a [Instruction<'a>],
+}
+
+impl<'a> Reader<'a> {
+    fn find_function(&self, id: Id) -> Result<Function<'a>> {
+        let start = self.module.definition(id, self.word)?.position();
         let rest = &self.module.instructions[start..];
-        match rest.iter().skip(1).position(|it| matches!(it.op, Op::FunctionEnd | Op::Function)) {
+        match rest[1..].iter().position(|it| matches!(it.op, Op::FunctionEnd | Op::Function)) {
             Some(last) if rest[0].op == Op::Function && rest[last + 1].op == Op::FunctionEnd => {
-                Ok((start, &rest[..=last]))
+                Ok(Function { id, start, instructions: &rest[..=last] })
             }
-            _ => self.refuse(format!("%{function} is no function")),
+            _ => self.refuse(format!("%{id} is no function")),
         }
     }
 
     /// Those that the entry point reaches, callees first.
-    pub(in crate::read) fn reachable_functions(&mut self) -> Result<Vec<Id>> {
-        let (mut order, mut path) =
-            (Vec::new(), vec![(self.entry.function, self.instructions_of(self.entry.function)?.1)]);
+    pub(in crate::read) fn reachable_functions(&mut self) -> Result<Vec<Function<'a>>> {
+        let entry = self.find_function(self.entry.function)?;
+        let (mut order, mut path) = (Vec::new(), vec![(entry, entry.instructions)]);
+        let may_lock = self.stage == Stage::Fragment && self.extensions.contains(&"GL_ARB_fragment_shader_interlock");
         self.state(self.entry.function)?.is_done = true;
         while let Some((function, rest)) = path.pop() {
             let Some(call) = rest.iter().position(|instruction| instruction.op == Op::FunctionCall) else {
-                let body = self.instructions_of(function)?.1;
-                self.count_uses(body)?;
-                self.locks_whole_shader |=
-                    self.stage == Stage::Fragment && hides_interlock(body, function == self.entry.function);
+                self.count_uses(function.instructions)?;
+                self.locks_whole_shader |= may_lock && hides_interlock(function.instructions, function.id == entry.id);
                 order.push(function);
                 continue;
             };
@@ -67,27 +75,28 @@ impl<'a> Reader<'a> {
             self.word = rest[call].word;
             let callee = rest[call].operand(2)?;
             if !std::mem::replace(&mut self.state(callee)?.is_done, true) {
-                path.push((callee, self.instructions_of(callee)?.1));
+                path.push(self.find_function(callee).map(|callee| (callee, callee.instructions))?);
             }
         }
         Ok(order)
     }
 
     fn parameters_of(&self, function: Id) -> Result<impl Iterator<Item = &'a Instruction<'a>> + use<'a>> {
-        let rest = &self.module.instructions[self.module.definition(function, self.word)?.position + 1..];
+        let rest = &self.module.instructions[self.module.definition(function, self.word)?.position() + 1..];
         let head = rest.iter().take_while(|it| !matches!(it.op, Op::Label | Op::FunctionEnd));
         Ok(head.filter(|instruction| instruction.op == Op::FunctionParameter))
     }
 
-    pub(in crate::read) fn function(&mut self, id: Id) -> Result<()> {
-        let (start, instructions) = self.instructions_of(id)?;
+    pub(in crate::read) fn function(&mut self, Function { id, start, instructions }: Function) -> Result<()> {
         self.word = instructions[0].word;
         let name = if id == self.entry.function && !self.locks_whole_shader {
             text!(self, "main")
         } else {
             self.name_global(id)?
         };
-        self.body = Body { range: start..start + instructions.len(), open_scopes: vec![true], ..Body::default() };
+        let lines = Block::with_capacity(instructions.len() / 4);
+        self.body =
+            Body { range: start..start + instructions.len(), lines, open_scopes: vec![true], ..Body::default() };
         self.parameters_of(id)?.try_for_each(|parameter| self.enter_parameter(parameter))?;
         if id == self.entry.function {
             self.initialize_outputs()?;
@@ -97,11 +106,11 @@ impl<'a> Reader<'a> {
         };
         self.blocks_from(first.operand(0)?)?;
         let mut lines = std::mem::take(&mut self.body.lines);
-        lines.pop_if(|last| matches!(last.statement, Statement::Exit(text) if self.buffer.get(text) == "return"));
+        lines.pop_if(|last| matches!(last.statement, Statement::Exit(text) if self.buffer.get(text) == b"return"));
         self.word = instructions[0].word;
         self.print_head(id, name)?;
         self.print(&lines, 1)?;
-        self.functions.push(&["}\n"]);
+        put!(self.functions, "}\n");
         self.body = Body::default();
         self.names.leave_function();
         // Only now can it be called, so that recursion is refused.
@@ -114,8 +123,8 @@ impl<'a> Reader<'a> {
     pub(in crate::read) fn lock_whole_shader(&mut self) -> Result<()> {
         if self.locks_whole_shader {
             let name = self.state(self.entry.function)?.name;
-            self.functions.push(&["\nvoid main() {\n    beginInvocationInterlockARB();\n    ", self.buffer.get(name)]);
-            self.functions.push(&["();\n    endInvocationInterlockARB();\n}\n"]);
+            put!(self.functions, "\nvoid main() {\n    beginInvocationInterlockARB();\n    ", name);
+            put!(self.functions, "();\n    endInvocationInterlockARB();\n}\n");
         }
         Ok(())
     }
@@ -123,7 +132,7 @@ impl<'a> Reader<'a> {
     fn enter_parameter(&mut self, parameter: &Instruction) -> Result<()> {
         let [ty, id] = parameter.take(0)?;
         let value = Value::atom(self.name_local(id)?, Traits::empty());
-        self.state(id)?.meaning = match self.module.shape(ty, self.word)? {
+        self.state(id)?.meaning = match self.shape(ty)? {
             Shape::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => Meaning::Value(value),
             Shape::Pointer { class, pointee } => Meaning::Place(Place::of_variable(id, value, pointee, class)),
             _ if self.is_handle(ty)? => {
@@ -142,18 +151,19 @@ impl<'a> Reader<'a> {
             let state = *self.state(id)?;
             let ty = if let Meaning::Place(place) = state.meaning { place.ty } else { ty };
             let declaration = self.variable_declaration(id, ty)?;
-            let memory = self.memory_qualifiers(id.into());
-            parameters.push(text!(self, if state.is_written { "inout " } else { "" }, memory.as_str(), declaration));
+            let memory = self.module.decorations(id) & OF_MEMORY;
+            parameters.push(text!(self, state.is_written.then_some("inout "), memory, declaration));
         }
-        let (result, signature) = (self.type_name(self.type_of(id)?)?, self.buffer.call(name.into(), parameters));
-        let attributes = if id == self.entry.function { self.entry_attributes() } else { String::new() };
+        let (result, signature) = (self.type_name(self.type_of(id)?)?, self.buffer.call(name, parameters));
+        let attributes = if id == self.entry.function { self.entry_attributes() } else { Vec::new() };
         self.functions.mark(self.word);
-        self.functions.push(&["\n", self.buffer.get(result), " ", self.buffer.get(signature), &attributes, " {\n"]);
-        let mut declarations = std::mem::take(&mut self.body.temporaries);
-        for variable in std::mem::take(&mut self.body.ahead) {
-            declarations.push(self.local_declaration(variable)?);
+        put!(self.functions, "\n", result, " ", signature, &attributes, " {\n");
+        for temporary in std::mem::take(&mut self.body.temporaries) {
+            put!(self.functions, "    ", temporary, ";\n");
         }
-        declarations.iter().for_each(|&text| self.functions.push(&["    ", self.buffer.get(text), ";\n"]));
+        for variable in std::mem::take(&mut self.body.ahead) {
+            put!(self.functions, "    ", self.local_declaration(variable)?, ";\n");
+        }
         Ok(())
     }
 
@@ -175,9 +185,7 @@ impl<'a> Reader<'a> {
         let call = self.call(callee.name, &arguments);
         let is_taken_at_once = match next.op {
             Op::ReturnValue => next.operand(0)? == id,
-            Op::Store => {
-                next.operand(1)? == id && self.module.instruction(next.operand(0)?, self.word)?.op == Op::Variable
-            }
+            Op::Store => next.operand(1)? == id && self.op_of(next.operand(0)?)? == Op::Variable,
             _ => false,
         };
         if is_taken_at_once && self.state(id)?.uses.count == 1 {

@@ -177,7 +177,7 @@ impl Reader<'_> {
             ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod => self.sample(instruction, true, true)?,
             _ => return self.unsupported(instruction),
         };
-        match self.module.shape(instruction.operand(0)?, self.word)? {
+        match self.shape(instruction.operand(0)?)? {
             Shape::Numeric(wanted) => {
                 let arguments: Vec<Value> = lookup.arguments.into_iter().chain(lookup.last).collect();
                 let suffix = if lookup.name.ends_with("Clamp") { "ARB" } else { "" };

@@ -29,6 +29,7 @@ impl Reader<'_> {
                 Meaning::Place(place) => self.define_place(instruction, place),
                 _ => self.value(instruction.operand(2)?).and_then(|value| self.define(instruction, value)),
             },
+            CompositeExtract | CompositeConstruct if self.is_unused(instruction)? => Ok(()),
             FunctionCall => self.call_function(instruction, next),
             CompositeInsert | VectorInsertDynamic => self.insert(instruction),
             IAddCarry | ISubBorrow | UMulExtended | SMulExtended => self.extended_arithmetic(instruction),
@@ -78,6 +79,7 @@ impl Reader<'_> {
     }
 
     /// The value of an instruction that must run where it stands, if it is one.
+    #[inline]
     fn effect(&mut self, instruction: &Instruction) -> Result<Option<Value>> {
         use Op::*;
         let is_in = |first: Op, last: Op| (first as u32..=last as u32).contains(&(instruction.op as u32));

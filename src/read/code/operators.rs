@@ -66,7 +66,7 @@ impl Reader<'_> {
             return self.binary_operator(instruction, op, sign);
         }
         if let Some(op) = ordered_opposite(instruction.op) {
-            let ordered = self.operator(&Instruction { op, ..*instruction })?;
+            let ordered = self.operator(&instruction.with_operation(op, instruction.operands))?;
             return Ok(self.not(ordered, self.numeric(instruction.operand(0)?)?));
         }
         let ty = instruction.operand(0)?;
@@ -97,7 +97,7 @@ impl Reader<'_> {
 
     /// The operand, with the numbers of the type `ty`. A cooperative matrix stays as it is.
     fn as_result(&mut self, id: Id, ty: Id) -> Result<Value> {
-        match self.module.shape(ty, self.word)? {
+        match self.shape(ty)? {
             Shape::Numeric(result) => self.converted(id, result.scalar),
             _ => self.value(id),
         }
@@ -105,7 +105,7 @@ impl Reader<'_> {
 
     fn binary_operator(&mut self, instruction: &Instruction, op: BinaryOp, sign: Sign) -> Result<Value> {
         let [ty, _, first, second] = instruction.take(0)?;
-        let Shape::Numeric(result) = self.module.shape(ty, self.word)? else {
+        let Shape::Numeric(result) = self.shape(ty)? else {
             let (left, right) = (self.value(first)?, self.value(second)?);
             return Ok(self.binary(left, op, right));
         };
@@ -128,7 +128,7 @@ impl Reader<'_> {
         Ok(self.cast(value, Numeric { scalar: operands.scalar.with_sign(is_signed), ..result }, result.scalar))
     }
 
-    fn compare(&mut self, left: Value, op: BinaryOp, right: Value, result: Numeric) -> Value {
+    pub(super) fn compare(&mut self, left: Value, op: BinaryOp, right: Value, result: Numeric) -> Value {
         let function = match op {
             _ if result.is_scalar() => return self.binary(left, op, right),
             BinaryOp::Less => "lessThan",
@@ -190,18 +190,48 @@ impl Reader<'_> {
     fn remainder(&mut self, instruction: &Instruction) -> Result<Value> {
         let [ty, _, first, second] = instruction.take(0)?;
         let result = self.numeric(ty)?;
+        let signed = Numeric { scalar: result.scalar.with_sign(true), ..result };
+        // ESSL does not say how a negative quotient is rounded (3.00 §12.33). But a specialization constant has no `abs`.
+        if result.scalar.is_integer() && !self.body.is_outside() {
+            return self
+                .remainder_of_magnitudes(first, second, signed)
+                .map(|rest| self.cast(rest, signed, result.scalar));
+        }
         self.repeatable(first).and(self.repeatable(second))?;
         let (left, right) = (self.signed(first, true)?, self.signed(second, true)?);
         let quotient = self.binary(left, BinaryOp::Divide, right);
         let whole = if result.scalar.is_float() { self.call("trunc", &[quotient]) } else { quotient };
         let taken = self.binary(right, BinaryOp::Multiply, whole);
         let rest = self.binary(left, BinaryOp::Subtract, taken);
-        Ok(self.cast(rest, Numeric { scalar: result.scalar.with_sign(true), ..result }, result.scalar))
+        Ok(self.cast(rest, signed, result.scalar))
+    }
+
+    /// `int(uint(abs(a)) % uint(abs(b))) * (a >> 31 | 1)`
+    fn remainder_of_magnitudes(&mut self, first: Id, second: Id, signed: Numeric) -> Result<Value> {
+        let unsigned = Numeric { scalar: signed.scalar.with_sign(false), ..signed };
+        self.repeatable(first)?;
+        let mut magnitude = |id| -> Result<Value> {
+            if self.op_of(id)? == Op::Constant
+                && self.module.bits(id, self.word)?.is_some_and(|bits| bits.integer(signed.scalar) >= 0)
+            {
+                return self.converted(id, unsigned.scalar);
+            }
+            let absolute = self.signed(id, true).map(|value| self.call("abs", &[value]))?;
+            Ok(self.construct(unsigned, &[absolute]))
+        };
+        let (left, right) = (magnitude(first)?, magnitude(second)?);
+        let rest = self.binary(left, BinaryOp::Remainder, right);
+        let rest = self.construct(signed, &[rest]);
+        let (dividend, top) =
+            (self.signed(first, true)?, self.literal((8 * signed.scalar.bytes() - 1).into(), Scalar::Int));
+        let (mask, one) = (self.binary(dividend, BinaryOp::ShiftRight, top), self.literal(1.into(), signed.scalar));
+        let sign = self.binary(mask, BinaryOp::BitOr, one);
+        Ok(self.binary(rest, BinaryOp::Multiply, sign))
     }
 
     fn conversion(&mut self, instruction: &Instruction) -> Result<Value> {
         let [ty, _, operand] = instruction.take(0)?;
-        let Shape::Numeric(result) = self.module.shape(ty, self.word)? else {
+        let Shape::Numeric(result) = self.shape(ty)? else {
             return self.value(operand).and_then(|matrix| self.aggregate(ty, &[matrix]));
         };
         let is_signed = matches!(instruction.op, Op::ConvertFToS | Op::ConvertSToF | Op::SConvert);
@@ -250,7 +280,7 @@ impl Reader<'_> {
 
     fn bitcast(&mut self, ty: Id, operand: Id) -> Result<Value> {
         let value = self.value(operand)?;
-        match (self.module.shape(self.type_of(operand)?, self.word)?, self.module.shape(ty, self.word)?) {
+        match (self.shape(self.type_of(operand)?)?, self.shape(ty)?) {
             (Shape::Numeric(from), Shape::Numeric(to))
                 if from.rows == to.rows && from.scalar.is_integer() && to.scalar.is_integer() =>
             {

@@ -2,7 +2,7 @@
 
 use super::values::{Meaning, POSTFIX, Traits, Value};
 use crate::lang::{Numeric, Scalar};
-use crate::read::binary::index::Subject;
+use crate::read::binary::notes::Subject;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::{Id, Instruction};
 use crate::read::text::text;
@@ -49,16 +49,19 @@ pub enum Step {
 }
 
 impl Reader<'_> {
+    #[inline]
     pub(in crate::read) fn is_handle(&self, ty: Id) -> Result<bool> {
-        let element = self.module.innermost(ty, self.word)?;
+        let element = self.innermost(ty)?;
         Ok(matches!(self.shape(element)?, Shape::Image(_) | Shape::SampledImage(_) | Shape::Opaque(_)))
     }
 
+    #[inline]
     pub(super) fn place(&mut self, id: Id) -> Result<Place> {
-        if let Meaning::Place(place) = self.state(id)?.meaning {
-            return Ok(place);
-        }
-        match self.module.shape(self.type_of(id)?, self.word)? {
+        if let Meaning::Place(place) = self.state(id)?.meaning { Ok(place) } else { self.place_of_reference(id) }
+    }
+
+    fn place_of_reference(&mut self, id: Id) -> Result<Place> {
+        match self.shape(self.type_of(id)?)? {
             Shape::Pointer { class: StorageClass::PhysicalStorageBuffer, pointee } => {
                 let reference = self.value(id)?;
                 self.referent(id, reference, pointee)
@@ -115,7 +118,7 @@ impl Reader<'_> {
             _ => self.place(base)?,
         };
         for &index in indices {
-            let step = match self.module.instruction(index, self.word)?.op {
+            let step = match self.op_of(index)? {
                 Op::SpecConstant if self.module.has(index, Decoration::SpecId) => {
                     Step::Computed(self.index(index, id, &place)?)
                 }
@@ -131,9 +134,7 @@ impl Reader<'_> {
     fn fixed_index(&self, index: Id, ty: Id) -> Result<Step> {
         let count = match self.shape(ty)? {
             Shape::Numeric(numeric) => (if numeric.is_matrix() { numeric.columns } else { numeric.rows }).into(),
-            Shape::Array { length: Some(length), .. }
-                if self.module.instruction(length, self.word)?.op == Op::Constant =>
-            {
+            Shape::Array { length: Some(length), .. } if self.op_of(length)? == Op::Constant => {
                 self.module.constant(length, self.word)?
             }
             _ => u32::MAX,
@@ -146,7 +147,7 @@ impl Reader<'_> {
         let scalar = self.numeric_of(index)?.scalar;
         let mut value = self.converted(index, Scalar::integer(4, scalar.is_signed()))?;
         // A control shader may write only through this very name.
-        if self.buffer.get(value.text) == "uint(gl_InvocationID)" {
+        if self.buffer.get(value.text) == b"uint(gl_InvocationID)" {
             value.text = text!(self, "gl_InvocationID");
         }
         let is_descriptor = place.path.text == self.state(place.root)?.name
@@ -171,17 +172,19 @@ impl Reader<'_> {
             }
         }
         let (path, ty) = self.value_part(place.path, place.ty, step)?;
-        let stays_parts = match self.module.shape(place.ty, self.word)? {
-            Shape::Array { element, .. } => self.is_block(self.module.innermost(element, self.word)?, place.class)?,
-            _ => false,
+        let form = match (place.form, self.shape(place.ty)?) {
+            (Form::Parts, Shape::Array { element, .. }) if self.is_block(self.innermost(element)?, place.class)? => {
+                Form::Parts
+            }
+            (Form::Parts, _) => Form::Plain,
+            (form, _) => form,
         };
-        let form = if place.form == Form::Parts && !stays_parts { Form::Plain } else { place.form };
         Ok(Place { path, ty, form, ..place })
     }
 
     /// The same of a value of the type `ty`, with the part's type.
     pub(in crate::read) fn value_part(&mut self, whole: Value, ty: Id, step: Step) -> Result<(Value, Id)> {
-        let part = match (self.module.shape(ty, self.word)?, step) {
+        let part = match (self.shape(ty)?, step) {
             (Shape::Struct(members), Step::Fixed(member)) if (member as usize) < members.len() => {
                 let name = self.member_name(ty, member as usize)?;
                 // The members of a block without a name are globals.
@@ -226,11 +229,14 @@ impl Reader<'_> {
     }
 
     /// How many parts a place is loaded and stored in. `None` if it is one value.
+    #[inline]
     fn part_count(&mut self, place: &mut Place) -> Result<Option<u32>> {
-        if let Form::Builtin(subject) = place.form {
-            *place = self.named_builtin(*place, subject)?;
+        match place.form {
+            Form::Plain => return Ok(None),
+            Form::Builtin(subject) => *place = self.named_builtin(*place, subject)?,
+            _ => {}
         }
-        Ok(match self.module.shape(place.ty, self.word)? {
+        Ok(match self.shape(place.ty)? {
             _ if place.form == Form::Plain => None,
             Shape::Struct(members) => Some(members.len() as u32),
             Shape::Array { length: Some(length), .. } => Some(self.module.constant(length, self.word)?),

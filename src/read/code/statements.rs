@@ -1,9 +1,10 @@
 //! The statements of a function, where its variables are declared, and how both are printed.
 
-use super::values::{Declared, POSTFIX, Traits, Value};
+use super::values::{Declared, POSTFIX, State, Traits, Value};
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::Id;
-use crate::read::text::{Text, text};
+use crate::read::globals::types::Declaration;
+use crate::read::text::{Buffer, Piece, Text, put};
 use crate::read::{Reader, Result};
 use spirv::{Decoration, Op};
 
@@ -59,6 +60,23 @@ impl Condition {
     }
 }
 
+impl Piece for Condition {
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>) {
+        if self.is_negated { ("!", self.value.at(POSTFIX)).write(to, from) } else { self.value.text.write(to, from) }
+    }
+}
+
+/// In levels.
+struct Indent(usize);
+
+impl Piece for Indent {
+    fn write(self, to: &mut Buffer, _: Option<&Buffer>) {
+        // Past some depth, more blanks help no reader, and would make the text grow faster than the module.
+        const BLANKS: [u8; 96] = [b' '; 96];
+        to.push_first(BLANKS.len().min(4 * self.0), &BLANKS);
+    }
+}
+
 impl Reader<'_> {
     pub(super) fn emit(&mut self, statement: Statement) {
         self.body.lines.push(Line { word: self.word, statement });
@@ -84,7 +102,7 @@ impl Reader<'_> {
         if !matches!(state.declared, Declared::In(scope) if body.open_scopes.get(scope as usize) == Some(&true)) {
             self.declare_ahead(id)?;
         }
-        let is_phi = self.module.instruction(id, self.word)?.op == Op::Phi;
+        let is_phi = self.module.definitions[slot].op == Op::Phi;
         Ok(Value::atom(self.states[slot].name, if is_phi { Traits::LOCAL | Traits::PHI } else { Traits::LOCAL }))
     }
 
@@ -108,33 +126,27 @@ impl Reader<'_> {
     }
 
     /// `float x[2]`, for a variable or a result.
-    pub(super) fn local_declaration(&mut self, id: Id) -> Result<Text> {
+    pub(super) fn local_declaration(&mut self, id: Id) -> Result<(Option<&'static str>, Declaration)> {
         let mut ty = self.type_of(id)?;
-        if let (Shape::Pointer { pointee, .. }, Op::Variable) =
-            (self.shape(ty)?, self.module.instruction(id, self.word)?.op)
-        {
+        if let (Shape::Pointer { pointee, .. }, Op::Variable) = (self.shape(ty)?, self.op_of(id)?) {
             ty = pointee;
         }
         let name = self.state(id)?.name;
-        let declaration = self.declaration(ty, name)?;
-        Ok(if self.module.has(id, Decoration::NoContraction) {
-            text!(self, "precise ", declaration)
-        } else {
-            declaration
-        })
+        Ok((self.module.has(id, Decoration::NoContraction).then_some("precise "), self.declaration(ty, name)?))
     }
 
     pub(super) fn print(&mut self, block: &[Line], indent: usize) -> Result<()> {
         let mut lines = block.iter().peekable();
         while let Some(line) = lines.next() {
             self.word = line.word;
+            self.spend()?;
             self.functions.mark(line.word);
-            self.indent(indent);
+            put!(self.functions, Indent(indent));
             match lines.next_if(|next| self.starts_loop(&line.statement, &next.statement)) {
                 Some(next) => self.print_statement(&next.statement, Some(&line.statement), indent)?,
                 None => self.print_statement(&line.statement, None, indent)?,
             }
-            self.functions.push(&["\n"]);
+            put!(self.functions, "\n");
         }
         Ok(())
     }
@@ -149,24 +161,25 @@ impl Reader<'_> {
 
     fn print_statement(&mut self, statement: &Statement, start: Option<&Statement>, indent: usize) -> Result<()> {
         match statement {
-            Statement::Expression(text) | Statement::Exit(text) => self.functions.push(&[self.buffer.get(*text), ";"]),
+            Statement::Expression(text) | Statement::Exit(text) => put!(self.functions, *text, ";"),
             &Statement::Start { variable, value } => {
-                let state = *self.state(variable)?;
-                let target =
-                    if state.declared == Declared::Ahead { state.name } else { self.local_declaration(variable)? };
-                self.functions.push(&[self.buffer.get(target), " = ", self.buffer.get(value), ";"]);
+                match *self.state(variable)? {
+                    State { declared: Declared::Ahead, name, .. } => put!(self.functions, name),
+                    _ => put!(self.functions, self.local_declaration(variable)?),
+                }
+                put!(self.functions, " = ", value, ";");
             }
-            Statement::Break => self.functions.push(&["break;"]),
-            Statement::Continue => self.functions.push(&["continue;"]),
+            Statement::Break => put!(self.functions, "break;"),
+            Statement::Continue => put!(self.functions, "continue;"),
             Statement::If { condition, accept, reject } => self.print_if(*condition, accept, reject, indent)?,
             Statement::Loop { condition, step, body, .. } => {
                 self.print_loop_header(start, *condition, step, indent)?;
                 self.print_braced(body, indent)?;
             }
             Statement::DoWhile { body, condition } => {
-                self.functions.push(&["do "]);
+                put!(self.functions, "do ");
                 self.print_braced(body, indent)?;
-                self.print_condition(" while (", *condition, ");");
+                put!(self.functions, " while (", *condition, ");");
             }
             Statement::Switch { selector, cases } => self.print_switch(*selector, cases, indent)?,
         }
@@ -174,9 +187,9 @@ impl Reader<'_> {
     }
 
     fn print_if(&mut self, condition: Condition, accept: &Block, reject: &Block, indent: usize) -> Result<()> {
-        self.print_condition("if (", condition, ") ");
+        put!(self.functions, "if (", condition, ") ");
         self.print_braced(accept, indent)?;
-        self.functions.push(&[if reject.is_empty() { "" } else { " else " }]);
+        put!(self.functions, (!reject.is_empty()).then_some(" else "));
         match &reject[..] {
             [] => Ok(()),
             [Line { statement: next @ Statement::If { .. }, .. }] => self.print_statement(next, None, indent),
@@ -192,56 +205,45 @@ impl Reader<'_> {
         indent: usize,
     ) -> Result<()> {
         if let Some(condition) = condition.filter(|_| step.is_empty()) {
-            self.print_condition("while (", condition, ") ");
+            put!(self.functions, "while (", condition, ") ");
             return Ok(());
         }
-        self.functions.push(&["for ("]);
+        put!(self.functions, "for (");
         match start {
             Some(start) => self.print_statement(start, None, indent)?,
-            None => self.functions.push(&[";"]),
+            None => put!(self.functions, ";"),
         }
         match condition {
-            Some(condition) => self.print_condition(" ", condition, ";"),
-            None => self.functions.push(&[";"]),
+            Some(condition) => put!(self.functions, " ", condition, ";"),
+            None => put!(self.functions, ";"),
         }
         for (position, &text) in step.iter().enumerate() {
-            self.functions.push(&[if position == 0 { " " } else { ", " }, self.buffer.get(text)]);
+            put!(self.functions, if position == 0 { " " } else { ", " }, text);
         }
-        self.functions.push(&[") "]);
+        put!(self.functions, ") ");
         Ok(())
     }
 
     fn print_switch(&mut self, selector: Text, cases: &[(Vec<Text>, Block)], indent: usize) -> Result<()> {
-        self.functions.push(&["switch (", self.buffer.get(selector), ") {\n"]);
+        put!(self.functions, "switch (", selector, ") {\n");
         for (labels, body) in cases {
             for (position, &label) in labels.iter().enumerate() {
-                self.indent(indent + 1);
-                self.functions.push(&[self.buffer.get(label), if position + 1 < labels.len() { ":\n" } else { ": " }]);
+                put!(self.functions, Indent(indent + 1));
+                put!(self.functions, label, if position + 1 < labels.len() { ":\n" } else { ": " });
             }
             self.print_braced(body, indent + 1)?;
-            self.functions.push(&["\n"]);
+            put!(self.functions, "\n");
         }
-        self.indent(indent);
-        self.functions.push(&["}"]);
+        put!(self.functions, Indent(indent));
+        put!(self.functions, "}");
         Ok(())
     }
 
     fn print_braced(&mut self, block: &[Line], indent: usize) -> Result<()> {
-        self.functions.push(&["{\n"]);
+        put!(self.functions, "{\n");
         self.print(block, indent + 1)?;
-        self.indent(indent);
-        self.functions.push(&["}"]);
+        put!(self.functions, Indent(indent));
+        put!(self.functions, "}");
         Ok(())
-    }
-
-    fn print_condition(&mut self, before: &str, Condition { value, is_negated }: Condition, after: &str) {
-        let text = if is_negated { text!(self, "!", value.at(POSTFIX)) } else { value.text };
-        self.functions.push(&[before, self.buffer.get(text), after]);
-    }
-
-    /// Past some depth, more blanks help no reader, and would make the text grow faster than the module.
-    fn indent(&mut self, levels: usize) {
-        const DEEPEST: usize = 24;
-        (0..levels.min(DEEPEST)).for_each(|_| self.functions.text.push_str("    "));
     }
 }

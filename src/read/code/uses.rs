@@ -23,83 +23,110 @@ pub struct Uses {
     pub is_hidden: bool,
 }
 
+impl Uses {
+    #[inline]
+    fn add(&mut self, block: Id, epoch: u32) {
+        self.count = self.count.saturating_add(1);
+        self.leaves_block |= self.block != block;
+        self.leaves_epoch |= self.epoch != epoch;
+    }
+}
+
 impl Reader<'_> {
     pub(super) fn count_uses(&mut self, body: &[Instruction]) -> Result<()> {
-        let (mut block, mut epoch) = (0, 0);
+        let (mut block, mut epoch, mut phis) = (0, 0, Vec::new());
+        let mut passing = Vec::with_capacity(body.len() / 2);
         for instruction in body {
             self.word = instruction.word;
-            if instruction.op == Op::Label {
-                (block, epoch) = (instruction.operand(0)?, epoch + 1);
+            match instruction.op {
+                Op::Label => (block, epoch) = (instruction.operand(0)?, epoch + 1),
+                Op::Phi => phis.push(instruction),
+                Op::CompositeExtract | Op::CompositeConstruct => passing.push(instruction),
+                _ if self.is_path(instruction)? => passing.push(instruction),
+                _ if instruction.ends_block() => self.state(block)?.uses.last_epoch = epoch,
+                _ => {}
             }
-            if instruction.ends_block() {
-                self.state(block)?.uses.last_epoch = epoch;
-            }
-            for &operand in self.value_operands(instruction) {
-                self.note_use(operand, block, epoch);
-            }
+            self.for_each_use(instruction, |uses| uses.add(block, epoch));
             if let Some(position) = instruction.result_position() {
                 let uses = &mut self.state(instruction.operand(position)?)?.uses;
                 (uses.block, uses.epoch) = (block, epoch);
             }
             epoch += u32::from(has_effect(instruction));
         }
-        for phi in body.iter().filter(|instruction| instruction.op == Op::Phi) {
+        for phi in phis {
             for &[value, parent] in phi.from(2).as_chunks().0 {
                 let epoch = self.state(parent)?.uses.last_epoch;
-                self.note_use(value, parent, epoch);
-                self.state(value)?.uses.feeds_phi = true;
+                let uses = &mut self.state(value)?.uses;
+                uses.add(parent, epoch);
+                uses.feeds_phi = true;
             }
         }
-        body.iter().rev().try_for_each(|instruction| self.pass_uses_on(instruction))
+        passing.into_iter().rev().try_for_each(|instruction| self.pass_uses_on(instruction))
     }
 
+    /// Whether it gives a pointer or a handle.
     #[inline]
-    fn note_use(&mut self, id: Id, block: Id, epoch: u32) {
-        if let Some(slot) = self.module.find(id) {
-            let uses = &mut self.states[slot].uses;
-            uses.count += 1;
-            uses.leaves_block |= uses.block != block;
-            uses.leaves_epoch |= uses.epoch != epoch;
-        }
+    fn is_path(&self, instruction: &Instruction) -> Result<bool> {
+        use Op::*;
+        Ok(match instruction.op {
+            AccessChain | InBoundsAccessChain | PtrAccessChain | ImageTexelPointer | SampledImage | Image => true,
+            Load | CopyObject | ConvertUToAccelerationStructureKHR => {
+                !matches!(self.shape(instruction.operand(0)?)?, Shape::Numeric(_) | Shape::Struct(_))
+            }
+            _ => false,
+        })
     }
 
-    /// No variable can hold a pointer or a handle, so its operands are used wherever it is.
+    /// No variable can hold a path, so its operands are used wherever it is. And a composite or a part that nothing uses
+    /// is not read, so its operands lose a use.
+    #[inline]
     fn pass_uses_on(&mut self, instruction: &Instruction) -> Result<()> {
-        use Op::*;
-        let is_path = match instruction.op {
-            AccessChain | InBoundsAccessChain | PtrAccessChain | ImageTexelPointer | SampledImage | Image => true,
-            Load | CopyObject | ConvertUToAccelerationStructureKHR => !matches!(
-                self.module.shape(instruction.operand(0)?, instruction.word)?,
-                Shape::Numeric(_) | Shape::Struct(_)
-            ),
-            _ => false,
-        };
-        if is_path {
-            let own = self.state(instruction.operand(1)?)?.uses;
-            for slot in self.value_operands(instruction).iter().filter_map(|&operand| self.module.find(operand)) {
-                let uses = &mut self.states[slot].uses;
+        let own = self.state(instruction.operand(1)?)?.uses;
+        if matches!(instruction.op, Op::CompositeExtract | Op::CompositeConstruct) {
+            if own.count == 0 {
+                self.for_each_use(instruction, |uses| uses.count = uses.count.saturating_sub(1));
+            }
+        } else if own.count > 1 || own.leaves_block || own.leaves_epoch {
+            self.for_each_use(instruction, |uses| {
                 uses.count = uses.count.saturating_add(own.count.saturating_sub(1));
                 uses.leaves_block |= own.leaves_block;
                 uses.leaves_epoch |= own.leaves_epoch;
                 uses.is_hidden |= own.leaves_block;
-            }
+            });
         }
         Ok(())
     }
 
     #[inline]
-    fn value_operands<'i>(&self, instruction: &Instruction<'i>) -> &'i [Id] {
+    pub(super) fn is_unused(&mut self, instruction: &Instruction) -> Result<bool> {
+        Ok(self.state(instruction.operand(1)?)?.uses.count == 0)
+    }
+
+    /// Visits each value as often as the instruction's text mentions it.
+    #[inline]
+    fn for_each_use(&mut self, instruction: &Instruction, mut visit: impl FnMut(&mut Uses)) {
+        let rows;
         let (first, most) = match instruction.op {
-            Op::Phi | Op::Label | Op::Line | Op::SelectionMerge | Op::LoopMerge | Op::Branch | Op::Variable => (0, 0),
+            Op::Phi | Op::Label | Op::Line | Op::SelectionMerge | Op::LoopMerge | Op::Branch | Op::Variable => return,
             Op::BranchConditional | Op::Switch => (0, 1),
             Op::Store | Op::CopyMemory => (0, 2),
             Op::Load | Op::CompositeExtract | Op::ArrayLength => (2, 1),
+            Op::VectorShuffle if instruction.operands.get(2) == instruction.operands.get(3) => (2, 1),
+            Op::CompositeConstruct if self.repeated_scalar(instruction).is_some() => (2, 1),
             Op::CompositeInsert | Op::VectorShuffle => (2, 2),
             Op::ExtInst => (4, usize::MAX),
             _ => (instruction.result_position().map_or(0, |position| position + 1), usize::MAX),
         };
-        let operands = instruction.from(first);
-        &operands[..most.min(operands.len())]
+        let mut operands = &instruction.from(first)[..most.min(instruction.from(first).len())];
+        if instruction.op == Op::CompositeConstruct
+            && let Some((found, count)) = self.transposed_rows(instruction)
+        {
+            rows = found;
+            operands = &rows[..count];
+        }
+        for slot in operands.iter().filter_map(|&operand| self.module.find(operand)) {
+            visit(&mut self.states[slot].uses);
+        }
     }
 }
 

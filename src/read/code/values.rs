@@ -4,16 +4,19 @@ use super::places::Place;
 use super::statements::Statement;
 use super::uses::Uses;
 use crate::lang::{BinaryOp, Numeric, Scalar, Type};
+use crate::read::binary::index::misfit;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::{Id, Instruction};
-use crate::read::text::{Piece, Text, text};
+use crate::read::text::{Buffer, Piece, Text, pieces, text};
 use crate::read::{Reader, Result};
-use spirv::Decoration;
+use spirv::{Decoration, Op};
 
 /// Precedences beside those of `BinaryOp`.
 pub const CONDITIONAL: u8 = 2;
 pub const PREFIX: u8 = 14;
 pub const POSTFIX: u8 = 15;
+
+pub const LETTERS: [u8; 4] = *b"xyzw";
 
 /// In bytes: the longest expression that moves into its user, and the longest that is written twice.
 const LONGEST_MOVED: usize = 120;
@@ -49,8 +52,24 @@ impl Value {
     }
 
     /// As an operand that must bind at least so tightly.
-    pub fn at(self, precedence: u8) -> Piece<'static> {
-        if self.precedence < precedence { Piece::Parenthesized(self.text) } else { Piece::Text(self.text) }
+    pub fn at(self, precedence: u8) -> Operand {
+        Operand { text: self.text, needs_parentheses: self.precedence < precedence }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Operand {
+    text: Text,
+    needs_parentheses: bool,
+}
+
+impl Piece for Operand {
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>) {
+        if self.needs_parentheses { pieces!("(", self.text, ")").write(to, from) } else { self.text.write(to, from) }
+    }
+
+    fn open(self, to: &mut Buffer) -> u32 {
+        if self.needs_parentheses { pieces!("(", self.text, ")").open(to) } else { self.text.open(to) }
     }
 }
 
@@ -85,6 +104,8 @@ pub struct State {
     pub declared: Declared,
     /// The position of the last instruction that mentions the variable, in the order of reading.
     pub last_mention: u32,
+    /// For a variable, whether the entry point lists it.
+    pub is_listed: bool,
     pub is_read: bool,
     pub is_written: bool,
     /// For a combined sampler, whether its lookups compare depths.
@@ -93,32 +114,52 @@ pub struct State {
     pub is_done: bool,
 }
 
-impl Reader<'_> {
-    pub(in crate::read) fn shape(&self, ty: Id) -> Result<Shape<'_>> {
+impl<'a> Reader<'a> {
+    #[inline]
+    pub(in crate::read) fn shape(&self, ty: Id) -> Result<Shape<'a>> {
         self.module.shape(ty, self.word)
     }
 
+    #[inline]
     pub(in crate::read) fn numeric(&self, ty: Id) -> Result<Numeric> {
         self.module.numeric(ty, self.word)
     }
 
+    #[inline]
+    pub(in crate::read) fn innermost(&self, ty: Id) -> Result<Id> {
+        self.module.innermost(ty, self.word)
+    }
+
+    #[inline]
     pub(in crate::read) fn type_of(&self, id: Id) -> Result<Id> {
-        match self.module.instruction(id, self.word)? {
-            instruction if instruction.result_position() == Some(1) => instruction.operand(0),
-            _ => self.refuse(format!("%{id} is no value")),
-        }
+        self.module.type_of(id, self.word)
     }
 
+    /// That of the instruction which defines it.
+    #[inline]
+    pub(in crate::read) fn op_of(&self, id: Id) -> Result<Op> {
+        Ok(self.module.definition(id, self.word)?.op)
+    }
+
+    #[inline]
     pub(in crate::read) fn numeric_of(&self, id: Id) -> Result<Numeric> {
-        self.numeric(self.type_of(id)?)
+        self.module
+            .definition(id, self.word)?
+            .numeric
+            .ok_or_else(|| misfit(id, self.word, "is no scalar, vector or matrix"))
     }
 
+    #[inline]
     pub(in crate::read) fn value(&mut self, id: Id) -> Result<Value> {
+        if let Meaning::Value(value) = self.state(id)?.meaning { Ok(value) } else { self.other_value(id) }
+    }
+
+    #[inline(never)]
+    fn other_value(&mut self, id: Id) -> Result<Value> {
         match self.state(id)?.meaning {
-            Meaning::Value(value) => Ok(value),
             Meaning::Stored => self.mention(id),
             Meaning::Place(place) => self.place_as_value(id, place),
-            Meaning::Unknown => self.constant(id),
+            _ => self.constant(id),
         }
     }
 
@@ -134,9 +175,11 @@ impl Reader<'_> {
 
     pub(in crate::read) fn converted(&mut self, id: Id, scalar: Scalar) -> Result<Value> {
         let from = self.numeric_of(id)?;
-        if from.scalar != scalar
-            && from.is_scalar()
-            && self.module.instruction(id, self.word)?.op == spirv::Op::Constant
+        if from.scalar == scalar {
+            return self.value(id);
+        }
+        if from.is_scalar()
+            && self.op_of(id)? == Op::Constant
             && let Some(bits) = self.module.bits(id, self.word)?
         {
             return Ok(self.literal(bits.convert(from.scalar, scalar), scalar));
@@ -145,6 +188,7 @@ impl Reader<'_> {
         Ok(self.cast(value, from, scalar))
     }
 
+    #[inline]
     pub(in crate::read) fn cast(&mut self, value: Value, from: Numeric, scalar: Scalar) -> Value {
         if from.scalar == scalar { value } else { self.construct(Numeric { scalar, ..from }, &[value]) }
     }
@@ -162,9 +206,15 @@ impl Reader<'_> {
         Type::from_numeric(ty).keyword().unwrap_or_default()
     }
 
-    pub(in crate::read) fn call<'h>(&mut self, head: impl Into<Piece<'h>>, arguments: &[Value]) -> Value {
+    #[inline]
+    pub(in crate::read) fn call(&mut self, head: impl Piece, arguments: &[Value]) -> Value {
+        let head = text!(self, head);
+        self.call_text(head, arguments)
+    }
+
+    fn call_text(&mut self, head: Text, arguments: &[Value]) -> Value {
         let traits = arguments.iter().fold(Traits::COMPUTED, |traits, argument| traits | argument.traits);
-        Value::atom(self.buffer.call(head.into(), arguments.iter().map(|argument| argument.text)), traits)
+        Value::atom(self.buffer.call(head, arguments.iter().map(|argument| argument.text)), traits)
     }
 
     pub(super) fn binary(&mut self, left: Value, op: BinaryOp, right: Value) -> Value {
@@ -191,13 +241,15 @@ impl Reader<'_> {
         if positions.iter().copied().eq(0..size.into()) {
             return Ok(value);
         }
-        let letter = |&position: &u32| "xyzw".chars().take(size.into()).nth(position as usize);
-        let Some(letters) = positions.iter().map(letter).collect::<Option<String>>() else {
+        if positions.len() > LETTERS.len() || positions.iter().any(|&position| position >= size.into()) {
             return self.refuse("the vector has no such component");
-        };
-        let is_number = self.buffer.get(value.text).starts_with(|first: char| first.is_ascii_digit());
-        let base = if is_number { Piece::Parenthesized(value.text) } else { value.at(POSTFIX) };
-        Ok(Value::atom(text!(self, base, ".", letters.as_str()), value.traits))
+        }
+        let is_number = self.buffer.get(value.text).first().is_some_and(u8::is_ascii_digit);
+        let mut text = text!(self, value.at(if is_number { u8::MAX } else { POSTFIX }), ".");
+        for &position in positions {
+            text = text!(self, text, &[LETTERS[position as usize]][..]);
+        }
+        Ok(Value::atom(text, value.traits))
     }
 
     /// Gives the instruction's result its meaning.
@@ -244,7 +296,7 @@ impl Reader<'_> {
     /// The value, from a variable if its expression has any of these traits.
     pub(super) fn stored_if(&mut self, id: Id, traits: Traits) -> Result<Value> {
         let value = self.value(id)?;
-        let is_constant = self.module.definition(id, self.word)?.position < self.module.global_count;
+        let is_constant = self.module.is_global(id, self.word)?;
         if !value.traits.intersects(traits) || is_constant || self.body.is_outside() {
             return Ok(value);
         }
@@ -253,9 +305,9 @@ impl Reader<'_> {
     }
 
     /// A new variable that no id stands for, declared at the start of the function.
-    pub(super) fn temporary<'t>(&mut self, ty: impl Into<Piece<'t>>, hint: &str) -> Value {
+    pub(super) fn temporary(&mut self, ty: impl Piece, hint: &str) -> Value {
         let name = self.unique_name(hint);
-        let declaration = text!(self, ty.into(), " ", name);
+        let declaration = text!(self, ty, " ", name);
         self.body.temporaries.push(declaration);
         Value::atom(name, Traits::LOCAL)
     }

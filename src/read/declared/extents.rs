@@ -1,7 +1,8 @@
 //! The sizes of types, as the module's own offsets and strides give them. One pass finds all, since parts come first.
 
 use crate::read::Result;
-use crate::read::binary::index::{Module, Subject};
+use crate::read::binary::index::Module;
+use crate::read::binary::notes::Subject;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::{Id, Instruction};
 use hashbrown::HashMap;

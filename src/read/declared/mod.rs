@@ -7,7 +7,8 @@ mod extents;
 mod resources;
 mod types;
 
-use super::binary::index::{Module, Subject};
+use super::binary::index::Module;
+use super::binary::notes::Subject;
 use super::binary::words::{self, Id};
 use super::{EntryPoint, Reading, Result, Unreadable};
 use crate::lang::{Bits, Limits, Scalar, Version};
@@ -216,8 +217,8 @@ impl Declarations {
 
 fn declarations(bytes: &[u8], entry_point: &EntryPoint) -> Result<Declarations> {
     let limits = Limits::default();
-    let words = words::of_bytes(bytes, &limits)?;
-    let module = Module::index(&words, &limits)?;
+    let words = words::of_bytes(bytes, &limits, Vec::new())?;
+    let module = Module::index(&words, &limits, Default::default())?;
     let entry = module.choose_entry(&Reading::of(entry_point))?;
     let mut lister = Lister { module: &module, extents: Extents::of(&module)?, room: limits.source_bytes as usize };
     Ok(Declarations {
@@ -247,7 +248,7 @@ impl Lister<'_> {
 
     /// `None` if it has none, or an empty one.
     fn name(&mut self, subject: impl Into<Subject>, word: u32) -> Result<Option<String>> {
-        let bytes: Vec<u8> = self.module.name(subject).into_iter().flatten().collect();
+        let bytes: Vec<u8> = words::string_bytes(self.module.name(subject).unwrap_or_default()).collect();
         self.spend(bytes.len(), word)?;
         Ok((!bytes.is_empty()).then(|| String::from_utf8_lossy(&bytes).into_owned()))
     }

@@ -2,7 +2,8 @@
 
 use super::{GroupSize, Kind, Lister, Resource};
 use crate::lang::Version;
-use crate::read::binary::index::{Entry, Subject};
+use crate::read::binary::index::Entry;
+use crate::read::binary::notes::Subject;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::Id;
 use crate::read::{EntryPoint, Result, refuse};
@@ -64,7 +65,7 @@ impl Lister<'_> {
     /// `version` is the word of the header.
     pub(super) fn resources(&mut self, entry: &Entry, version: u32) -> Result<Vec<Resource>> {
         let (listed, mut variables) = (HashSet::<&Id>::from_iter(entry.interface), Vec::new());
-        for instruction in self.module.globals().iter().filter(|instruction| instruction.op == Op::Variable) {
+        for instruction in &self.module.variables {
             let ([pointer, id], word) = (instruction.take(0)?, instruction.word);
             let Shape::Pointer { class, pointee: ty } = self.module.shape(pointer, word)? else {
                 return refuse(word, "a variable needs a pointer type");

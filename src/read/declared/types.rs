@@ -3,7 +3,7 @@
 use super::{Constant, Dimension, Element, Lister, Member, NamedType, TypeUse, Value};
 use crate::lang::{Numeric, Scalar, Type};
 use crate::read::Result;
-use crate::read::binary::index::Subject;
+use crate::read::binary::notes::Subject;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::Id;
 use hashbrown::HashSet;
@@ -101,10 +101,7 @@ impl Lister<'_> {
 
     pub(super) fn constants(&mut self) -> Result<Vec<Constant>> {
         let mut constants = Vec::new();
-        for instruction in self.module.globals() {
-            if !matches!(instruction.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse) {
-                continue;
-            }
+        for instruction in &self.module.specializations {
             let ([ty, id], word) = (instruction.take(0)?, instruction.word);
             let Some(constant_id) = self.module.decoration(id, Decoration::SpecId) else { continue };
             let (numeric, bits) = (self.module.numeric(ty, word)?, self.module.bits(id, word)?.unwrap_or_default());

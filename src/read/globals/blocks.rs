@@ -1,11 +1,13 @@
 //! Interface blocks, and the blocks that buffer references point to.
 
 use super::layouts::{Member, Packing};
+use super::qualifiers::{Layout, OF_MEMORY};
+use super::types::Declaration;
 use crate::lang::Stage;
-use crate::read::binary::index::Subject;
+use crate::read::binary::notes::{Decorations, Subject};
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::Id;
-use crate::read::text::Text;
+use crate::read::text::{Buffer, Piece, Text, pieces, put, text};
 use crate::read::{Reader, Result};
 use hashbrown::HashMap;
 use spirv::{Decoration, StorageClass};
@@ -22,8 +24,28 @@ pub struct References {
 pub struct Laid {
     pub packing: Packing,
     /// The qualifiers that all members have.
-    pub memory: String,
-    pub lines: String,
+    pub memory: Decorations,
+    pub lines: Vec<Line>,
+}
+
+/// The declaration of a member, on a line of its own.
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub layout: Layout,
+    pub words: Decorations,
+    pub declaration: Declaration,
+}
+
+impl Line {
+    fn plain(declaration: Declaration) -> Line {
+        Line { layout: Layout::default(), words: Decorations::empty(), declaration }
+    }
+}
+
+impl Piece for Line {
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>) {
+        pieces!("    ", self.layout, self.words, self.declaration, ";\n").write(to, from);
+    }
 }
 
 impl Reader<'_> {
@@ -32,7 +54,8 @@ impl Reader<'_> {
         use StorageClass::*;
         let Shape::Struct(members) = self.shape(ty)? else { return Ok(false) };
         let has_qualifiers = |position| {
-            self.module.decorations(Subject::member(ty, position)).any(|(it, _)| it != Decoration::RelaxedPrecision)
+            !Decorations::one(Decoration::RelaxedPrecision)
+                .contains(self.module.decorations(Subject::member(ty, position)))
         };
         Ok(match class {
             Uniform | StorageBuffer | PushConstant | ShaderRecordBufferKHR => true,
@@ -52,7 +75,7 @@ impl Reader<'_> {
     /// Whether a variable of the class `Uniform` is a storage buffer, as before SPIR-V 1.3.
     pub(in crate::read) fn is_buffer(&self, variable: Id) -> Result<bool> {
         let Shape::Pointer { pointee, .. } = self.shape(self.type_of(variable)?)? else { return Ok(false) };
-        Ok(self.module.has(self.module.innermost(pointee, self.word)?, Decoration::BufferBlock))
+        Ok(self.module.has(self.innermost(pointee)?, Decoration::BufferBlock))
     }
 
     /// `usual` is tried first.
@@ -63,18 +86,26 @@ impl Reader<'_> {
         if packing == Packing::Scalar || (usual, packing) == (Packing::Std140, Packing::Std430) {
             self.require("GL_EXT_scalar_block_layout");
         }
-        let memory = |&(position, _): &Member| self.memory_qualifiers(Subject::member(block, position));
-        let memories: Vec<String> = members.iter().map(memory).collect();
-        let shared =
-            memories.first().filter(|first| memories.iter().all(|other| other == *first)).cloned().unwrap_or_default();
-        let mut lines = String::from(if members.is_empty() { "    uint _padding;\n" } else { "" });
-        for ((&(position, member), offset), memory) in members.iter().zip(offsets).zip(&memories) {
-            let order = self.is_row_major(Subject::member(block, position), member)?.then(|| "row_major".to_owned());
-            let items: Vec<String> =
-                offset.map(|offset| format!("offset = {offset}")).into_iter().chain(order).collect();
-            let declaration = self.member_name(block, position).and_then(|name| self.declaration(member, name))?;
-            let memory = if shared.is_empty() { memory.as_str() } else { "" };
-            lines.extend(["    ", &layout(&items), memory, self.buffer.get(declaration), ";\n"]);
+        let module = self.module;
+        let memory = |&(position, _): &Member| module.decorations(Subject::member(block, position)) & OF_MEMORY;
+        let first = members.first().map(memory);
+        let shared = first.filter(|&first| members.iter().all(|other| memory(other) == first)).unwrap_or_default();
+        let mut lines = Vec::with_capacity(members.len());
+        for (own @ &(position, member), offset) in members.iter().zip(offsets) {
+            self.spend()?;
+            let mut layout = Layout::default();
+            if let Some(offset) = offset {
+                self.add_item(&mut layout, ("offset = ", offset));
+            }
+            if self.is_row_major(Subject::member(block, position), member)? {
+                self.add_item(&mut layout, "row_major");
+            }
+            let declaration = self.member_declaration(block, position, member)?;
+            lines.push(Line { layout, words: memory(own) - shared, declaration });
+        }
+        if members.is_empty() {
+            let (element, name) = (text!(self, "uint"), text!(self, "_padding"));
+            lines.push(Line::plain(Declaration { element, name, dimensions: Text::default() }));
         }
         Ok(Laid { packing, memory: shared, lines })
     }
@@ -85,37 +116,22 @@ impl Reader<'_> {
         block: Id,
         members: &[Id],
         class: StorageClass,
-        shared: &str,
-    ) -> Result<String> {
-        let mut lines = String::new();
+        shared: Decorations,
+    ) -> Result<Vec<Line>> {
+        let mut lines = Vec::with_capacity(members.len());
         for (position, &member) in members.iter().enumerate() {
-            let (items, own) = self.port_qualifiers(Subject::member(block, position));
-            let more = own.split_inclusive(' ').filter(|&word| word != "patch " && !shared.contains(word));
-            let mut words: String = [shared].into_iter().chain(more).collect();
+            self.spend()?;
+            let (layout, own) = self.port_qualifiers(Subject::member(block, position));
+            let mut words = shared | (own - Decorations::one(Decoration::Patch));
             // SPIR-V asks for `Flat` only on the integers that no structure holds.
-            let is_interpolated =
-                (self.stage, class) == (Stage::Fragment, StorageClass::Input) && !words.contains("flat");
-            if is_interpolated
+            if (self.stage, class) == (Stage::Fragment, StorageClass::Input)
                 && self.holds(member, |shape| matches!(shape, Shape::Numeric(it) if it.scalar.is_integer()))?
             {
-                words += "flat ";
+                words |= Decorations::one(Decoration::Flat);
             }
-            let declaration = self.member_name(block, position).and_then(|name| self.declaration(member, name))?;
-            lines.extend(["    ", &layout(&items), &words, self.buffer.get(declaration), ";\n"]);
+            lines.push(Line { layout, words, declaration: self.member_declaration(block, position, member)? });
         }
         Ok(lines)
-    }
-
-    pub(in crate::read) fn memory_qualifiers(&self, subject: Subject) -> String {
-        let word = |(decoration, _)| match decoration {
-            Decoration::Restrict => "restrict ",
-            Decoration::Volatile => "volatile ",
-            Decoration::Coherent => "coherent ",
-            Decoration::NonWritable => "readonly ",
-            Decoration::NonReadable => "writeonly ",
-            _ => "",
-        };
-        self.module.decorations(subject).map(word).collect()
     }
 
     /// It is announced at once, since its block may hold what holds the reference.
@@ -124,27 +140,26 @@ impl Reader<'_> {
             return Ok(known);
         }
         let is_block = self.module.has(pointee, Decoration::Block);
-        let name = self.fresh_global(pointee, if is_block { "" } else { "Pointer" });
+        let name = self.fresh_global(pointee, (!is_block).then_some("Pointer"));
         self.references.names.insert(pointee, name);
         self.references.pending.push(pointee);
-        self.declarations.push(&["layout(buffer_reference) buffer ", self.buffer.get(name), ";\n"]);
+        put!(self.declarations, "layout(buffer_reference) buffer ", name, ";\n");
         Ok(name)
     }
 
     pub(in crate::read) fn declare_references(&mut self) -> Result<()> {
         while let Some(pointee) = self.references.pending.pop() {
             self.word = self.module.instruction(pointee, self.word)?.word;
-            let Laid { packing, memory, lines } = match self.module.shape(pointee, self.word)? {
+            let Laid { packing, memory, lines } = match self.shape(pointee)? {
                 Shape::Struct(members) => self.lay_out(pointee, &numbered(members), Packing::Std430)?,
                 _ => self.lone_member(pointee)?,
             };
             // glslang also has `NonWritable` on blocks that are written.
-            let shared = memory.replace("readonly ", "");
+            let shared = memory - Decorations::one(Decoration::NonWritable);
             let (name, alignment) = (self.reference_name(pointee)?, self.widest_scalar(pointee)?);
-            let layout =
-                format!("layout(buffer_reference, buffer_reference_align = {alignment}, {}) ", packing.spelling());
             self.declarations.mark(self.word);
-            self.declarations.push(&[&layout, &shared, "buffer ", self.buffer.get(name), " {\n", &lines, "};\n"]);
+            put!(self.declarations, "layout(buffer_reference, buffer_reference_align = ", alignment, ", ");
+            put!(self.declarations, packing.spelling(), ") ", shared, "buffer ", name, " {\n", &lines, "};\n");
         }
         Ok(())
     }
@@ -154,14 +169,13 @@ impl Reader<'_> {
             return self.lack("the strides of what this pointer points to");
         };
         self.require("GL_EXT_scalar_block_layout");
-        let name = self.buffer.join(&["value".into()]);
-        let declaration = self.declaration(ty, name)?;
-        Ok(Laid { packing, memory: String::new(), lines: format!("    {};\n", self.buffer.get(declaration)) })
+        let name = text!(self, "value");
+        Ok(Laid { packing, memory: Decorations::empty(), lines: vec![Line::plain(self.declaration(ty, name)?)] })
     }
 
     /// In bytes. Any address of such a value is a multiple of it.
     fn widest_scalar(&mut self, ty: Id) -> Result<u32> {
-        match self.module.shape(self.module.innermost(ty, self.word)?, self.word)? {
+        match self.shape(self.innermost(ty)?)? {
             Shape::Numeric(numeric) => Ok(numeric.scalar.bytes()),
             Shape::Struct(members) => members
                 .iter()
@@ -169,11 +183,6 @@ impl Reader<'_> {
             _ => Ok(8),
         }
     }
-}
-
-/// `layout(a, b) `, or nothing.
-pub fn layout(items: &[String]) -> String {
-    if items.is_empty() { String::new() } else { format!("layout({}) ", items.join(", ")) }
 }
 
 pub fn numbered(members: &[Id]) -> Vec<Member> {

@@ -2,16 +2,17 @@
 //!
 //! SPIR-V has each as a variable or as a member of a block, with or without a sign. GLSL has one form of each.
 
-use super::blocks::layout;
+use super::blocks::Line;
+use super::qualifiers::Layout;
 use crate::lang::{
     BuiltinVariable, Dialect, Element, Extension, Gate, Profile, QualifierWord, Stage, VariableForm, Version,
 };
-use crate::read::binary::index::Subject;
+use crate::read::binary::notes::Subject;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::Id;
 use crate::read::code::places::{Form, Place, Step};
 use crate::read::code::values::{Traits, Value};
-use crate::read::text::text;
+use crate::read::text::{put, text};
 use crate::read::{Reader, Result};
 use spirv::{BuiltIn, Decoration, StorageClass};
 
@@ -37,7 +38,7 @@ impl Reader<'_> {
     /// The array of blocks that has the built-in, or all those of a block, in this stage.
     fn vertex_array(&self, place: &Place, subject: Subject) -> Result<Option<&'static str>> {
         use BuiltIn::*;
-        let first = Subject::member(self.module.innermost(place.ty, self.word)?, 0);
+        let first = Subject::member(self.innermost(place.ty)?, 0);
         let is_of_vertex = match self.builtin_of(subject).or(self.builtin_of(first)) {
             Some(Position | PointSize | ClipDistance | CullDistance) => true,
             Some(PrimitiveId | Layer | ViewportIndex | CullPrimitiveEXT | PrimitiveShadingRateKHR)
@@ -62,7 +63,7 @@ impl Reader<'_> {
         subject: Subject,
         step: Step,
     ) -> Result<Option<Place>> {
-        Ok(match (self.module.shape(place.ty, self.word)?, self.vertex_array(&place, subject)?, step) {
+        Ok(match (self.shape(place.ty)?, self.vertex_array(&place, subject)?, step) {
             (Shape::Array { element, .. }, Some(array), _) => {
                 let array = Value::atom(text!(self, array), Traits::empty());
                 Some(Place { path: self.indexed(array, step), ty: element, ..place })
@@ -101,16 +102,14 @@ impl Reader<'_> {
         let gate = form.gate.get();
         if let Some(extension) = gate.extensions_in(DIALECT).iter().next().filter(|_| !gate.core.has(DIALECT)) {
             // Vulkan GLSL has one extension for the two of GLSL ES.
-            let name = extension.spelling().replace("shading_rate_primitive", "shading_rate");
-            let extension = Extension::from_spelling(&name).unwrap_or(extension);
             if !self.has_opened(gate) {
-                self.require(extension.spelling());
+                let name = extension.spelling().replace("shading_rate_primitive", "shading_rate");
+                self.require(Extension::from_spelling(&name).unwrap_or(extension).spelling());
             }
         }
         let text =
             text!(self, place.path.text, if place.path.text.is_empty() { "" } else { "." }, form.variable.spelling());
-        let (own, Element::Plain(ty)) = (self.numeric(self.module.innermost(place.ty, self.word)?)?, form.element)
-        else {
+        let (own, Element::Plain(ty)) = (self.numeric(self.innermost(place.ty)?)?, form.element) else {
             return Ok(place);
         };
         let is_array = matches!(self.shape(place.ty)?, Shape::Array { .. });
@@ -150,33 +149,36 @@ impl Reader<'_> {
             members.sort_by_key(|used| BuiltinVariable::PER_VERTEX.iter().position(|&member| member == used.variable));
             let mut lines = Vec::new();
             for used in &members {
-                let ((items, words), name) =
+                let ((layout, words), name) =
                     (self.port_qualifiers(used.subject), text!(self, used.variable.spelling()));
-                let declaration = self.declaration(used.ty, name)?;
-                lines.push([&layout(&items), &words, self.buffer.get(declaration), ";\n"].concat());
+                lines.push(Line { layout, words, declaration: self.declaration(used.ty, name)? });
             }
-            if lines
-                .iter()
-                .any(|line| line.contains('[') || line.starts_with("layout") || line.starts_with("invariant"))
-            {
-                self.redeclare_block(members[0], &lines);
+            let says_more = |line: &Line| {
+                !line.declaration.dimensions.is_empty()
+                    || !line.layout.is_empty()
+                    || line.words.has(Decoration::Invariant)
+            };
+            if lines.iter().any(says_more) {
+                self.redeclare_block(members[0], lines);
             }
         }
         Ok(())
     }
 
-    fn redeclare_block(&mut self, first: Used, lines: &[String]) {
+    fn redeclare_block(&mut self, first: Used, lines: Vec<Line>) {
         let (block, instance) = match (self.stage, first.class) {
-            (Stage::Fragment, _) => return lines.iter().for_each(|line| self.declarations.push(&["in ", line])),
+            (Stage::Fragment, _) => {
+                return lines
+                    .iter()
+                    .for_each(|line| put!(self.declarations, line.words, "in ", line.declaration, ";\n"));
+            }
             (Stage::Mesh, _) => ("out gl_MeshPerVertexEXT", " gl_MeshVerticesEXT[]"),
             (_, StorageClass::Input) => ("in gl_PerVertex", " gl_in[]"),
             (Stage::TessControl, _) => ("out gl_PerVertex", " gl_out[]"),
             _ => ("out gl_PerVertex", ""),
         };
-        let items =
-            if first.subject == first.root.into() { Vec::new() } else { self.port_qualifiers(first.root.into()).0 };
-        self.declarations.push(&[&layout(&items), block, " {\n"]);
-        lines.iter().for_each(|line| self.declarations.push(&["    ", line]));
-        self.declarations.push(&["}", instance, ";\n"]);
+        let is_whole = first.subject == first.root.into();
+        let layout = if is_whole { Layout::default() } else { self.port_qualifiers(first.root.into()).0 };
+        put!(self.declarations, layout, block, " {\n", &lines, "}", instance, ";\n");
     }
 }

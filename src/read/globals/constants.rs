@@ -1,10 +1,11 @@
 //! Constants. Numbers are written where they are used; arrays, structures and specialization constants are declared.
 
+use super::qualifiers::Layout;
 use crate::lang::{Bits, Numeric, Scalar};
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::{Id, Instruction};
 use crate::read::code::values::{Meaning, PREFIX, Traits, Value};
-use crate::read::text::text;
+use crate::read::text::{put, text};
 use crate::read::{Reader, Result};
 use spirv::{BuiltIn, Decoration, Op};
 
@@ -13,15 +14,19 @@ impl Reader<'_> {
     #[inline(never)]
     pub(in crate::read) fn constant(&mut self, id: Id) -> Result<Value> {
         let (instruction, word) = (*self.module.instruction(id, self.word)?, self.word);
-        let is_global = self.module.definition(id, word)?.position < self.module.global_count;
-        if !is_global && instruction.op != Op::Undef {
+        if !self.module.is_global(id, word)? && instruction.op != Op::Undef {
             return self.refuse(format!("%{id} is used where it is not defined"));
         }
-        // What is built now belongs to no statement of the function.
-        let body = std::mem::take(&mut self.body);
-        self.word = instruction.word;
-        let value = self.nested(|this| this.global_value(&instruction, id))?;
-        (self.body, self.word) = (body, word);
+        let value = if matches!(instruction.op, Op::Constant | Op::ConstantTrue | Op::ConstantFalse) {
+            self.scalar_constant(id, instruction.operand(0)?)?
+        } else {
+            // What is built now belongs to no statement of the function.
+            let body = std::mem::take(&mut self.body);
+            self.word = instruction.word;
+            let value = self.nested(|this| this.global_value(&instruction, id))?;
+            (self.body, self.word) = (body, word);
+            value
+        };
         self.state(id)?.meaning = Meaning::Value(value);
         Ok(value)
     }
@@ -30,7 +35,6 @@ impl Reader<'_> {
         use Op::*;
         let ty = self.type_of(id)?;
         let value = match instruction.op {
-            Constant | ConstantTrue | ConstantFalse => return self.scalar_constant(id, ty),
             SpecConstant | SpecConstantTrue | SpecConstantFalse => return self.specialization_constant(id, ty),
             _ if self.module.decoration(id, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32) => {
                 let size = Value::atom(text!(self, "gl_WorkGroupSize"), Traits::empty());
@@ -44,37 +48,29 @@ impl Reader<'_> {
             | SpecConstantCompositeReplicateEXT => self.composite(instruction)?,
             SpecConstantOp => {
                 let operands: Vec<u32> = [ty, id].into_iter().chain(instruction.from(3).iter().copied()).collect();
-                self.expression(&Instruction {
-                    op: instruction.choice(2, Op::from_u32)?,
-                    operands: &operands,
-                    ..*instruction
-                })?
+                self.expression(&instruction.with_operation(instruction.choice(2, Op::from_u32)?, &operands))?
             }
             _ => return self.refuse(format!("%{id} is no value of this entry point")),
         };
-        match self.module.shape(ty, self.word)? {
+        match self.shape(ty)? {
+            Shape::Numeric(matrix) if matrix.is_matrix() && self.state(id)?.uses.count > 1 => {
+                self.declare_constant(id, Layout::default(), value)
+            }
             Shape::Numeric(_) if !matches!(instruction.op, SpecConstantOp | SpecConstantComposite) => {
                 Ok(Value { traits: Traits::empty(), ..value })
             }
             Shape::Pointer { .. } | Shape::CooperativeMatrix(_) => Ok(value),
             // No constant of GLSL holds a reference.
             _ if self.holds(ty, |shape| matches!(shape, Shape::Pointer { .. }))? => Ok(value),
-            _ => self.declare_constant(id, "", value),
+            _ => self.declare_constant(id, Layout::default(), value),
         }
     }
 
-    fn declare_constant(&mut self, id: Id, layout: &str, value: Value) -> Result<Value> {
+    fn declare_constant(&mut self, id: Id, layout: Layout, value: Value) -> Result<Value> {
         let name = self.name_global(id)?;
         let declaration = self.declaration(self.type_of(id)?, name)?;
         self.declarations.mark(self.word);
-        self.declarations.push(&[
-            layout,
-            "const ",
-            self.buffer.get(declaration),
-            " = ",
-            self.buffer.get(value.text),
-            ";\n",
-        ]);
+        put!(self.declarations, layout, "const ", declaration, " = ", value.text, ";\n");
         Ok(Value::atom(name, Traits::empty()))
     }
 
@@ -94,7 +90,7 @@ impl Reader<'_> {
         let scalar = self.numeric(ty)?.scalar;
         if let Some(value) = self.specialized(id) {
             let value = self.literal(Bits(value.to_bits()).convert(Scalar::Double, scalar), scalar);
-            return self.declare_constant(id, "", value);
+            return self.declare_constant(id, Layout::default(), value);
         }
         let Some(number) = self.module.decoration(id, Decoration::SpecId) else { return self.scalar_constant(id, ty) };
         // GLSL has the work group's size under this name only.
@@ -102,12 +98,12 @@ impl Reader<'_> {
             let size = Value::atom(text!(self, "gl_WorkGroupSize.", &"xyz"[axis..=axis]), Traits::empty());
             return Ok(self.cast(size, Numeric { scalar: Scalar::Uint, columns: 1, rows: 1 }, scalar));
         }
-        if let Some(&first) = self.specializations.get(&number) {
+        if let Some(&first) = self.specializations.get(&number).filter(|&&first| first != id) {
             return self.second_name(id, first);
         }
-        self.specializations.insert(number, id);
-        let default = self.scalar_constant(id, ty)?;
-        self.declare_constant(id, &format!("layout(constant_id = {number}) "), default)
+        let (default, mut layout) = (self.scalar_constant(id, ty)?, Layout::default());
+        self.add_item(&mut layout, ("constant_id = ", number));
+        self.declare_constant(id, layout, default)
     }
 
     /// GLSL gives a `constant_id` to one constant only, so another with the same number must follow from that one.
@@ -116,23 +112,28 @@ impl Reader<'_> {
         let converts = own == other || !own.is_float() && !other.is_float() && other != Scalar::Bool;
         let default = self.module.bits(first, self.word)?.map(|bits| bits.convert(other, own).0);
         if !converts || default != self.module.bits(id, self.word)?.map(|bits| bits.0) {
-            return self.lack("two specialization constants that differ and have one number");
+            return self
+                .lack("two specialization constants that differ and have one number, unless it is given a value");
         }
         let value = self.converted(first, own)?;
-        self.declare_constant(id, "", value)
+        self.declare_constant(id, Layout::default(), value)
     }
 
     /// They belong to the interface, used or not.
     pub(super) fn declare_specialization_constants(&mut self) -> Result<()> {
-        let mut numbers = Vec::new();
-        for instruction in self.module.globals() {
-            if matches!(instruction.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse) {
-                self.word = instruction.word;
-                numbers.extend(self.module.decoration(instruction.operand(1)?, Decoration::SpecId));
-                self.value(instruction.operand(1)?)?;
+        // Where two have one number, a `bool` can follow from an integer, but not the other way round.
+        let all = self.module.specializations.iter();
+        for instruction in all.clone().filter(|it| it.op == Op::SpecConstant).chain(all.clone()) {
+            let id = instruction.operand(1)?;
+            if let Some(number) = self.module.decoration(id, Decoration::SpecId) {
+                self.specializations.entry(number).or_insert(id);
             }
         }
-        match self.reading.constants.iter().find(|(number, _)| !numbers.contains(number)) {
+        for instruction in all {
+            self.word = instruction.word;
+            self.value(instruction.operand(1)?)?;
+        }
+        match self.reading.constants.iter().find(|(number, _)| !self.specializations.contains_key(number)) {
             Some((number, _)) => crate::read::refuse(0, format!("the module has no specialization constant {number}")),
             None => Ok(()),
         }
@@ -154,11 +155,11 @@ impl Reader<'_> {
             _ => text!(self, bits.spell(scalar).as_str()),
         };
         let value = Value::atom(text, Traits::empty());
-        if self.buffer.get(text).starts_with('-') { Value { precedence: PREFIX, ..value } } else { value }
+        if self.buffer.get(text).starts_with(b"-") { Value { precedence: PREFIX, ..value } } else { value }
     }
 
     pub(in crate::read) fn zero(&mut self, ty: Id) -> Result<Value> {
-        let parts = match self.module.shape(ty, self.word)? {
+        let parts = match self.shape(ty)? {
             Shape::Numeric(numeric) if numeric.is_scalar() => return Ok(self.literal(Bits(0), numeric.scalar)),
             Shape::Numeric(numeric) => vec![self.literal(Bits(0), numeric.scalar)],
             Shape::CooperativeMatrix([component, ..]) => vec![self.nested(|this| this.zero(component))?],

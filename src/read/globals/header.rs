@@ -1,15 +1,24 @@
 //! The version, the extensions that the module's capabilities need, and its execution modes.
 
 use super::capabilities::extensions_for;
+use super::qualifiers::Layout;
 use crate::lang::{Scalar, Stage};
 use crate::read::binary::words::{Id, Instruction};
-use crate::read::text::Section;
+use crate::read::text::{Section, Text, pieces, text};
 use crate::read::{Reader, Result};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, MemoryModel, Op};
 
+/// What an execution mode becomes: an item of `layout(…) in` or of `layout(…) out`, or a whole line.
+enum Mode {
+    In(Text),
+    Out(Text),
+    Line(Text),
+    Unwritten,
+}
+
 impl<'a> Reader<'a> {
     pub(in crate::read) fn require_capabilities(&mut self) -> Result<()> {
-        for instruction in self.module.globals() {
+        for instruction in &self.module.settings {
             self.word = instruction.word;
             match instruction.op {
                 Op::Capability => {
@@ -42,14 +51,14 @@ impl<'a> Reader<'a> {
 
     fn modes(&self) -> impl Iterator<Item = &'a Instruction<'a>> + use<'a> {
         let function = self.entry.function;
-        self.module.globals().iter().filter(move |it| {
+        self.module.settings.iter().filter(move |it| {
             matches!(it.op, Op::ExecutionMode | Op::ExecutionModeId) && it.operands.first() == Some(&function)
         })
     }
 
     /// The modes that GLSL has after the parameters of `main`.
-    pub(in crate::read) fn entry_attributes(&mut self) -> String {
-        let mut attributes = String::new();
+    pub(in crate::read) fn entry_attributes(&mut self) -> Vec<&'static str> {
+        let mut attributes = Vec::new();
         for instruction in self.modes() {
             let (extension, attribute) = match instruction.choice(1, ExecutionMode::from_u32) {
                 Ok(ExecutionMode::SubgroupUniformControlFlowKHR) => {
@@ -61,7 +70,7 @@ impl<'a> Reader<'a> {
                 _ => continue,
             };
             self.require(extension);
-            attributes += attribute;
+            attributes.push(attribute);
         }
         attributes
     }
@@ -81,101 +90,101 @@ impl<'a> Reader<'a> {
         self.module.globals().iter().find(is_builtin).or(by_id).map(|instruction| instruction.take(2)).transpose()
     }
 
-    pub(in crate::read) fn header(&mut self) -> Result<Section> {
-        let (mut inputs, mut outputs, mut lines) = (self.local_size_items()?, Vec::new(), String::new());
+    pub(in crate::read) fn header(&mut self, header: &mut Section) -> Result<()> {
+        let (mut inputs, mut outputs, mut lines) = (self.local_size_layout()?, Layout::default(), Vec::new());
         for instruction in self.modes() {
             self.word = instruction.word;
-            let (mode, numbers) = (instruction.choice(1, ExecutionMode::from_u32)?, instruction.from(2));
-            match self.mode(mode, numbers)? {
-                Some(("in", item)) => inputs.push(item),
-                Some(("out", item)) => outputs.push(item),
-                Some((_, line)) => lines += &line,
-                None => {}
+            match self.mode(instruction.choice(1, ExecutionMode::from_u32)?, instruction.from(2))? {
+                Mode::In(item) => self.add_item(&mut inputs, item),
+                Mode::Out(item) => self.add_item(&mut outputs, item),
+                Mode::Line(line) => lines.push(line),
+                Mode::Unwritten => {}
             }
         }
-        let mut header = Section::default();
         header.mark(self.entry.word);
-        header.push(&["#version 460\n"]);
-        self.extensions.iter().for_each(|extension| header.push(&["#extension ", extension, " : require\n"]));
-        header.push(&[if self.has_memory_model { "#pragma use_vulkan_memory_model\n" } else { "" }]);
-        for (items, storage) in [(inputs, "in;\n"), (outputs, "out;\n")] {
-            header.push(&[&super::blocks::layout(&items), if items.is_empty() { "" } else { storage }]);
+        header.put("#version 460\n", &self.buffer);
+        for &extension in &self.extensions {
+            header.put(pieces!("#extension ", extension, " : require\n"), &self.buffer);
         }
-        header.push(&[&lines]);
-        Ok(header)
+        header.put(self.has_memory_model.then_some("#pragma use_vulkan_memory_model\n"), &self.buffer);
+        for (layout, storage) in [(inputs, "in;\n"), (outputs, "out;\n")] {
+            header.put((!layout.is_empty()).then_some((layout, storage)), &self.buffer);
+        }
+        header.put(&lines, &self.buffer);
+        Ok(())
     }
 
-    fn local_size_items(&self) -> Result<Vec<String>> {
-        let mut items = Vec::new();
-        for (axis, id) in "xyz".chars().zip(self.local_size.into_iter().flatten()) {
+    fn local_size_layout(&mut self) -> Result<Layout> {
+        let mut layout = Layout::default();
+        for (axis, id) in ["x", "y", "z"].into_iter().zip(self.local_size.into_iter().flatten()) {
             let fixed = self.specialized(id).map(|size| size as u32);
-            items.push(format!(
-                "local_size_{axis} = {}",
-                fixed.map_or_else(|| self.module.constant(id, self.word), Ok)?
-            ));
-            let number = self.module.decoration(id, Decoration::SpecId).filter(|_| fixed.is_none());
-            items.extend(number.map(|number| format!("local_size_{axis}_id = {number}")));
+            let size = fixed.map_or_else(|| self.module.constant(id, self.word), Ok)?;
+            self.add_item(&mut layout, pieces!("local_size_", axis, " = ", size));
+            if let Some(number) = self.module.decoration(id, Decoration::SpecId).filter(|_| fixed.is_none()) {
+                self.add_item(&mut layout, pieces!("local_size_", axis, "_id = ", number));
+            }
         }
-        Ok(items)
+        Ok(layout)
     }
 
-    /// A layout item with its storage, or a whole line.
-    fn mode(&mut self, mode: ExecutionMode, numbers: &[u32]) -> Result<Option<(&'static str, String)>> {
+    fn mode(&mut self, mode: ExecutionMode, numbers: &[u32]) -> Result<Mode> {
         use ExecutionMode::*;
-        let (storage, word) = match (mode, numbers) {
-            (LocalSize, [x, y, z]) if self.local_size.is_none() => {
-                return Ok(Some(("in", format!("local_size_x = {x}, local_size_y = {y}, local_size_z = {z}"))));
+        use Mode::{In, Line, Out, Unwritten};
+        let (place, words): (fn(Text) -> Mode, _) = match (mode, numbers) {
+            (LocalSize, &[x, y, z]) if self.local_size.is_none() => {
+                return Ok(In(text!(self, "local_size_x = ", x, ", local_size_y = ", y, ", local_size_z = ", z)));
             }
-            (OutputVertices, [count]) if self.stage == Stage::TessControl => {
-                return Ok(Some(("out", format!("vertices = {count}"))));
+            (OutputVertices, &[count]) if self.stage == Stage::TessControl => {
+                return Ok(Out(text!(self, "vertices = ", count)));
             }
             // GLSL has the tessellator's modes in the evaluation stage, and the size of a patch in the other.
-            _ if self.stage == Stage::TessControl => return Ok(None),
-            (OutputVertices, _) if self.stage == Stage::TessEvaluation => return Ok(None),
-            (OutputVertices, [count]) => return Ok(Some(("out", format!("max_vertices = {count}")))),
-            (OutputPrimitivesEXT, [count]) => return Ok(Some(("out", format!("max_primitives = {count}")))),
-            (Invocations, [count]) => return Ok(Some(("in", format!("invocations = {count}")))),
-            (DepthGreater | DepthLess | DepthUnchanged, _) => {
-                let word = format!("{mode:?}").replace("Depth", "depth_").to_lowercase();
-                return Ok(Some(("", format!("layout({word}) out float gl_FragDepth;\n"))));
-            }
-            (PixelCenterInteger, _) => ("", "layout(pixel_center_integer) in vec4 gl_FragCoord;\n"),
-            (SpacingEqual, _) => ("in", "equal_spacing"),
-            (SpacingFractionalEven, _) => ("in", "fractional_even_spacing"),
-            (SpacingFractionalOdd, _) => ("in", "fractional_odd_spacing"),
-            (VertexOrderCw, _) => ("in", "cw"),
-            (VertexOrderCcw, _) => ("in", "ccw"),
-            (PointMode, _) => ("in", "point_mode"),
-            (EarlyFragmentTests, _) => ("in", "early_fragment_tests"),
-            (PostDepthCoverage, _) => ("in", "post_depth_coverage"),
-            (InputPoints, _) => ("in", "points"),
-            (InputLines, _) => ("in", "lines"),
-            (InputLinesAdjacency, _) => ("in", "lines_adjacency"),
-            (Triangles, _) => ("in", "triangles"),
-            (InputTrianglesAdjacency, _) => ("in", "triangles_adjacency"),
-            (Quads, _) => ("in", "quads"),
-            (Isolines, _) => ("in", "isolines"),
-            (OutputPoints, _) => ("out", "points"),
-            (OutputLineStrip, _) => ("out", "line_strip"),
-            (OutputTriangleStrip, _) => ("out", "triangle_strip"),
-            (OutputLinesEXT, _) => ("out", "lines"),
-            (OutputTrianglesEXT, _) => ("out", "triangles"),
-            (PixelInterlockOrderedEXT, _) => ("in", "pixel_interlock_ordered"),
-            (PixelInterlockUnorderedEXT, _) => ("in", "pixel_interlock_unordered"),
-            (SampleInterlockOrderedEXT, _) => ("in", "sample_interlock_ordered"),
-            (SampleInterlockUnorderedEXT, _) => ("in", "sample_interlock_unordered"),
-            (DerivativeGroupQuadsKHR, _) => ("in", "derivative_group_quadsKHR"),
-            (DerivativeGroupLinearKHR, _) => ("in", "derivative_group_linearKHR"),
-            (QuadDerivativesKHR, _) => ("in", "quad_derivatives"),
-            (RequireFullQuadsKHR, _) => ("in", "full_quads"),
+            _ if self.stage == Stage::TessControl => return Ok(Unwritten),
+            (OutputVertices, _) if self.stage == Stage::TessEvaluation => return Ok(Unwritten),
+            (OutputVertices, &[count]) => return Ok(Out(text!(self, "max_vertices = ", count))),
+            (OutputPrimitivesEXT, &[count]) => return Ok(Out(text!(self, "max_primitives = ", count))),
+            (Invocations, &[count]) => return Ok(In(text!(self, "invocations = ", count))),
+            (DepthGreater, _) => (Line, "layout(depth_greater) out float gl_FragDepth;\n"),
+            (DepthLess, _) => (Line, "layout(depth_less) out float gl_FragDepth;\n"),
+            (DepthUnchanged, _) => (Line, "layout(depth_unchanged) out float gl_FragDepth;\n"),
+            (PixelCenterInteger, _) => (Line, "layout(pixel_center_integer) in vec4 gl_FragCoord;\n"),
+            (SpacingEqual, _) => (In, "equal_spacing"),
+            (SpacingFractionalEven, _) => (In, "fractional_even_spacing"),
+            (SpacingFractionalOdd, _) => (In, "fractional_odd_spacing"),
+            (VertexOrderCw, _) => (In, "cw"),
+            (VertexOrderCcw, _) => (In, "ccw"),
+            (PointMode, _) => (In, "point_mode"),
+            (EarlyFragmentTests, _) => (In, "early_fragment_tests"),
+            (PostDepthCoverage, _) => (In, "post_depth_coverage"),
+            (InputPoints, _) => (In, "points"),
+            (InputLines, _) => (In, "lines"),
+            (InputLinesAdjacency, _) => (In, "lines_adjacency"),
+            (Triangles, _) => (In, "triangles"),
+            (InputTrianglesAdjacency, _) => (In, "triangles_adjacency"),
+            (Quads, _) => (In, "quads"),
+            (Isolines, _) => (In, "isolines"),
+            (OutputPoints, _) => (Out, "points"),
+            (OutputLineStrip, _) => (Out, "line_strip"),
+            (OutputTriangleStrip, _) => (Out, "triangle_strip"),
+            (OutputLinesEXT, _) => (Out, "lines"),
+            (OutputTrianglesEXT, _) => (Out, "triangles"),
+            (PixelInterlockOrderedEXT, _) => (In, "pixel_interlock_ordered"),
+            (PixelInterlockUnorderedEXT, _) => (In, "pixel_interlock_unordered"),
+            (SampleInterlockOrderedEXT, _) => (In, "sample_interlock_ordered"),
+            (SampleInterlockUnorderedEXT, _) => (In, "sample_interlock_unordered"),
+            (DerivativeGroupQuadsKHR, _) => (In, "derivative_group_quadsKHR"),
+            (DerivativeGroupLinearKHR, _) => (In, "derivative_group_linearKHR"),
+            (QuadDerivativesKHR, _) => (In, "quad_derivatives"),
+            (RequireFullQuadsKHR, _) => (In, "full_quads"),
             (LocalSize | LocalSizeId | OriginUpperLeft | DepthReplacing | StencilRefReplacingEXT, _) => {
-                return Ok(None);
+                return Ok(Unwritten);
             }
-            (Xfb | SubgroupUniformControlFlowKHR | MaximallyReconvergesKHR, _) => return Ok(None),
-            (DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve | ContractionOff, _) => return Ok(None),
-            (RoundingModeRTE | RoundingModeRTZ | FPFastMathDefault, _) => return Ok(None),
+            (Xfb | SubgroupUniformControlFlowKHR | MaximallyReconvergesKHR, _) => return Ok(Unwritten),
+            (DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve | ContractionOff, _) => {
+                return Ok(Unwritten);
+            }
+            (RoundingModeRTE | RoundingModeRTZ | FPFastMathDefault, _) => return Ok(Unwritten),
             _ => return self.refuse(format!("the execution mode `{mode:?}` is not supported")),
         };
-        Ok(Some((storage, word.to_owned())))
+        Ok(place(text!(self, words)))
     }
 }

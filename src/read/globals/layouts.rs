@@ -3,7 +3,7 @@
 //! A block's own members can be given offsets. Inside a structure only padding can move a member.
 
 use crate::lang::Numeric;
-use crate::read::binary::index::Subject;
+use crate::read::binary::notes::Subject;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::Id;
 use crate::read::{Reader, Result};
@@ -26,6 +26,20 @@ pub type Question = (Id, Packing);
 pub struct Extent {
     size: u64,
     alignment: u64,
+}
+
+/// The bytes to put before each member of a structure, and after the last. Most need none, and then it is empty.
+#[derive(Clone, Default)]
+pub struct Padding(Vec<u32>);
+
+impl Padding {
+    pub fn is_none(&self) -> bool {
+        self.0.iter().all(|&gap| gap == 0)
+    }
+
+    pub fn before(&self, position: usize) -> u32 {
+        self.0.get(position).copied().unwrap_or(0)
+    }
 }
 
 impl Packing {
@@ -67,7 +81,8 @@ impl Reader<'_> {
     }
 
     fn offsets_under(&mut self, block: Id, members: &[Member], packing: Packing) -> Result<Option<Vec<Option<u32>>>> {
-        let (mut spans, mut offsets): (Vec<[u64; 2]>, _) = (Vec::new(), Vec::new());
+        let (mut spans, mut offsets): (Vec<[u64; 2]>, _) =
+            (Vec::with_capacity(members.len()), Vec::with_capacity(members.len()));
         for &(position, member) in members {
             let subject = Subject::member(block, position);
             let Some(extent) = self.extent(member, subject, packing)? else { return Ok(None) };
@@ -85,7 +100,7 @@ impl Reader<'_> {
 
     /// `None` if the packing gives `ty` other strides than it has. `member` is the one that has it.
     fn extent(&mut self, ty: Id, member: Subject, packing: Packing) -> Result<Option<Extent>> {
-        Ok(match self.module.shape(ty, self.word)? {
+        Ok(match self.shape(ty)? {
             Shape::Numeric(matrix) if matrix.is_matrix() => self.matrix_extent(matrix, member, packing),
             Shape::Numeric(vector) => Some(packing.vector(vector.scalar.bytes(), vector.rows)),
             Shape::Array { element, length } => {
@@ -123,43 +138,44 @@ impl Reader<'_> {
     }
 
     /// `None` unless, with this padding, each member falls where the module has it.
-    fn measure(&mut self, ty: Id, packing: Packing, padding: &[u32]) -> Result<Option<Extent>> {
-        let Shape::Struct(members) = self.module.shape(ty, self.word)? else { return Ok(None) };
-        let mut whole = Extent { size: 0, alignment: if padding.iter().any(|&gap| gap > 0) { 4 } else { 1 } };
+    fn measure(&mut self, ty: Id, packing: Packing, padding: &Padding) -> Result<Option<Extent>> {
+        let Shape::Struct(members) = self.shape(ty)? else { return Ok(None) };
+        let mut whole = Extent { size: 0, alignment: if padding.is_none() { 1 } else { 4 } };
         for (position, &member) in members.iter().enumerate() {
             let subject = Subject::member(ty, position);
             let Some(extent) = self.extent(member, subject, packing)? else { return Ok(None) };
-            let offset = (whole.size + u64::from(padding[position])).next_multiple_of(extent.alignment);
+            let offset = (whole.size + u64::from(padding.before(position))).next_multiple_of(extent.alignment);
             if self.module.decoration(subject, Decoration::Offset).is_some_and(|own| u64::from(own) != offset) {
                 return Ok(None);
             }
             whole = Extent { size: offset + extent.size, alignment: whole.alignment.max(extent.alignment) };
         }
-        Ok(Some(packing.padded(Extent { size: whole.size + u64::from(padding[members.len()]), ..whole })))
+        Ok(Some(packing.padded(Extent { size: whole.size + u64::from(padding.before(members.len())), ..whole })))
     }
 
-    /// The bytes to put before each member of a structure, and after the last. GLSL has no empty structure.
-    pub(super) fn padding_of(&mut self, ty: Id) -> Result<Vec<u32>> {
+    pub(super) fn padding_of(&mut self, ty: Id) -> Result<Padding> {
+        let members = match self.shape(ty)? {
+            // GLSL has no empty structure.
+            Shape::Struct([]) => return Ok(Padding(vec![4])),
+            Shape::Struct(members) if self.module.has(Subject::member(ty, 0), Decoration::Offset) => members,
+            _ => return Ok(Padding::default()),
+        };
         if let Some(known) = self.paddings.get(&ty) {
             return Ok(known.clone());
         }
-        let Shape::Struct(members) = self.module.shape(ty, self.word)? else { return Ok(Vec::new()) };
-        let mut padding = vec![if members.is_empty() { 4 } else { 0 }; members.len() + 1];
-        if self.module.has(Subject::member(ty, 0), Decoration::Offset)
-            && !self.nested(|this| this.is_natural(ty, &padding))?
-        {
-            padding = self.nested(|this| this.gaps(ty, members))?.unwrap_or(padding);
-        }
+        let gaps =
+            if self.nested(|this| this.is_natural(ty))? { None } else { self.nested(|this| this.gaps(ty, members))? };
+        let padding = Padding(gaps.unwrap_or_default());
         self.paddings.insert(ty, padding.clone());
         Ok(padding)
     }
 
     /// Whether some packing puts the members in their places, and the elements of each array of the structure too.
-    fn is_natural(&mut self, ty: Id, padding: &[u32]) -> Result<bool> {
+    fn is_natural(&mut self, ty: Id) -> Result<bool> {
         let stride = self.stride_of(ty);
         for packing in Packing::ALL {
             if self
-                .measure(ty, packing, padding)?
+                .measure(ty, packing, &Padding::default())?
                 .is_some_and(|extent| stride.is_none_or(|stride| stride == extent.size))
             {
                 return Ok(true);
@@ -205,8 +221,8 @@ impl Reader<'_> {
 
     /// Whether the matrices in a member are stored by rows. GLSL says that only of a block's own members.
     pub(super) fn is_row_major(&mut self, member: Subject, ty: Id) -> Result<bool> {
-        let element = self.module.innermost(ty, self.word)?;
-        let Shape::Struct(members) = self.module.shape(element, self.word)? else {
+        let element = self.innermost(ty)?;
+        let Shape::Struct(members) = self.shape(element)? else {
             return Ok(self.module.has(member, Decoration::RowMajor));
         };
         for (position, &inner) in members.iter().enumerate() {

@@ -2,126 +2,191 @@
 
 use crate::lang::{Builtin, Keyword};
 use crate::preprocess::fixed_name;
-use crate::read::binary::index::Subject;
+use crate::read::binary::index::Module;
+use crate::read::binary::notes::Subject;
 use crate::read::binary::shapes::Shape;
 use crate::read::binary::words::Id;
-use crate::read::text::{Text, text};
+use crate::read::text::{Buffer, Text, text};
 use crate::read::{Reader, Result};
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashTable};
+use std::hash::{BuildHasher, Hasher};
 
 const LONGEST_NAME: usize = 200;
+const MOST_KEPT_NAMES: usize = 1000;
 
-/// Each name that is taken, with the last number that was put after it.
-type Taken = HashMap<Box<str>, u32>;
+/// What each byte of a name becomes. A zero ends the name, and so does `(`: glslang has a function's parameters there.
+static LETTERS: [u8; 256] = {
+    let (mut letters, mut byte) = ([0; 256], 1);
+    while byte < letters.len() {
+        letters[byte] = if (byte as u8).is_ascii_alphanumeric() { byte as u8 } else { b'_' };
+        byte += 1;
+    }
+    letters[b'(' as usize] = 0;
+    letters
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Global,
+    Function,
+    Structure,
+}
+
+struct Taken {
+    name: Text,
+    hash: u64,
+    /// The last that was put after it.
+    number: u32,
+}
 
 #[derive(Default)]
 pub struct Names {
-    globals: Taken,
-    locals: Taken,
-    members: HashMap<Id, Vec<Text>>,
+    hasher: DefaultHashBuilder,
+    /// By their scopes.
+    taken: [HashTable<Taken>; 3],
+    /// By the positions of their notes.
+    members: Vec<Text>,
 }
 
 impl Names {
+    pub fn reset(&mut self, module: &Module) {
+        self.leave(Scope::Global);
+        self.members.clear();
+        self.members.resize(module.note_count(), Text::default());
+    }
+
     pub fn leave_function(&mut self) {
-        self.locals.clear();
+        self.leave(Scope::Function);
     }
-}
 
-/// `name` with a number after it if that is needed to set it apart from those in `scope` and `outer`.
-fn claim(mut name: String, scope: &mut Taken, outer: &Taken) -> String {
-    if scope.contains_key(name.as_str()) || outer.contains_key(name.as_str()) {
-        let stem = name.trim_end_matches('_').to_owned();
-        let mut number = scope.get(name.as_str()).copied().unwrap_or(0);
-        let numbered = loop {
-            number += 1;
-            let numbered = format!("{stem}_{number}");
-            if !scope.contains_key(numbered.as_str()) && !outer.contains_key(numbered.as_str()) {
-                break numbered;
-            }
-        };
-        scope.insert(std::mem::replace(&mut name, numbered).into(), number);
-    }
-    scope.insert(name.as_str().into(), 0);
-    name
-}
-
-/// The nearest identifier that GLSL leaves to shaders, and that no id is called. `None` if nothing is left of it.
-fn identifier(bytes: impl Iterator<Item = u8>, is_member: bool) -> Option<String> {
-    let mut name = String::new();
-    // glslang has a function's parameter types in its name.
-    for byte in bytes.take_while(|&byte| byte != b'(').take(LONGEST_NAME) {
-        let letter = if byte.is_ascii_alphanumeric() { byte.into() } else { '_' };
-        if letter != '_' || !name.ends_with('_') {
-            name.push(letter);
+    /// Clearing a table costs as much as it ever held, so a large one is dropped.
+    fn leave(&mut self, scope: Scope) {
+        match &mut self.taken[scope as usize] {
+            table if table.capacity() > MOST_KEPT_NAMES => *table = HashTable::new(),
+            table => table.clear(),
         }
     }
-    if !name.bytes().any(|byte| byte.is_ascii_alphabetic()) {
-        return None;
+
+    /// Takes the name for the scope, unless it is seen there already. Then it gives what has it.
+    fn take(&mut self, name: Text, scope: Scope, buffer: &Buffer) -> Option<&mut Taken> {
+        let (mut hasher, spelling) = (self.hasher.build_hasher(), buffer.get(name));
+        hasher.write(spelling);
+        let hash = hasher.finish();
+        let is_same = |taken: &Taken| taken.hash == hash && buffer.get(taken.name) == spelling;
+        // A global may be named while a function is read, and must not be hidden in it.
+        let seen = if scope == Scope::Structure { &[Scope::Structure][..] } else { &[Scope::Global, Scope::Function] };
+        if let Some(&owner) = seen.iter().find(|&&seen| self.taken[seen as usize].find(hash, is_same).is_some()) {
+            return self.taken[owner as usize].find_mut(hash, is_same);
+        }
+        self.taken[scope as usize].insert_unique(hash, Taken { name, hash, number: 0 }, |taken| taken.hash);
+        None
     }
-    if name.starts_with("gl_") || name.starts_with("GL_") || name.starts_with(|first: char| first.is_ascii_digit()) {
-        name.insert(0, '_');
-    }
-    let is_reserved =
-        fixed_name(&name).is_some_and(|it| Keyword::named(it).is_some() || !is_member && Builtin::named(it).is_some());
-    if is_reserved || name == "VULKAN" || name == "main" && !is_member {
-        name.push('_');
-    }
-    Some(name)
 }
 
 impl Reader<'_> {
+    /// `name`, with a number after it if that is needed to set it apart.
+    fn claim(&mut self, name: Text, scope: Scope) -> Text {
+        while let Some(taken) = self.names.take(name, scope, &self.buffer) {
+            taken.number += 1;
+            let gap = (!self.buffer.get(name).ends_with(b"_")).then_some("_");
+            let numbered = text!(self, name, gap, taken.number);
+            if self.names.take(numbered, scope, &self.buffer).is_none() {
+                return numbered;
+            }
+        }
+        name
+    }
+
+    /// The nearest identifier that GLSL leaves to shaders, and that no id is called. `None` if nothing is left of the name.
+    fn identifier(&mut self, subject: Subject, is_member: bool) -> Option<Text> {
+        let words = self.module.name(subject)?;
+        let mut letters = [0; LONGEST_NAME];
+        let spelling = spell(words, &mut letters);
+        if !spelling.iter().any(u8::is_ascii_alphabetic) {
+            return None;
+        }
+        if matches!(spelling, [b'0'..=b'9', ..] | [b'g', b'l', b'_', ..] | [b'G', b'L', b'_', ..]) {
+            return Some(text!(self, "_", spelling));
+        }
+        let fixed = str::from_utf8(spelling).ok().and_then(fixed_name);
+        let is_reserved = fixed
+            .is_some_and(|it| Keyword::named(it).is_some() || !is_member && Builtin::named(it).is_some())
+            || spelling == b"VULKAN"
+            || spelling == b"main" && !is_member;
+        Some(text!(self, spelling, is_reserved.then_some("_")))
+    }
+
     pub(in crate::read) fn name_global(&mut self, id: Id) -> Result<Text> {
-        let name = self.fresh_global(id, "");
+        let name = self.fresh_global(id, None);
         self.state(id)?.name = name;
         Ok(name)
     }
 
     /// A name after that of `id`, which another thing may have already.
-    pub(super) fn fresh_global(&mut self, id: Id, suffix: &str) -> Text {
-        let own = self.module.name(id).and_then(|bytes| identifier(bytes, false));
-        let name = own.unwrap_or_else(|| format!("{}{id}", if self.shape(id).is_ok() { "Type" } else { "_" }));
-        text!(self, claim(name + suffix, &mut self.names.globals, &self.names.locals).as_str())
+    pub(super) fn fresh_global(&mut self, id: Id, suffix: Option<&str>) -> Text {
+        let is_type = self.module.find(id).is_some_and(|slot| self.module.definitions[slot].shape.is_some());
+        let name =
+            self.identifier(id.into(), false).unwrap_or_else(|| text!(self, if is_type { "Type" } else { "_" }, id));
+        let name = text!(self, name, suffix);
+        self.claim(name, Scope::Global)
     }
 
     pub(in crate::read) fn name_local(&mut self, id: Id) -> Result<Text> {
-        if self.state(id)?.name.is_empty() {
-            self.state(id)?.name = match self.module.name(id).and_then(|bytes| identifier(bytes, false)) {
-                Some(name) => self.unique_name(&name),
+        let mut name = self.state(id)?.name;
+        if name.is_empty() {
+            name = match self.identifier(id.into(), false) {
+                Some(name) => self.claim(name, Scope::Function),
                 None => text!(self, "_", id),
             };
+            self.state(id)?.name = name;
         }
-        Ok(self.state(id)?.name)
+        Ok(name)
     }
 
     /// For a variable of the function.
     pub(in crate::read) fn unique_name(&mut self, hint: &str) -> Text {
-        text!(self, claim(hint.to_owned(), &mut self.names.locals, &self.names.globals).as_str())
+        let name = text!(self, hint);
+        self.claim(name, Scope::Function)
     }
 
+    #[inline]
     pub(in crate::read) fn member_name(&mut self, structure: Id, position: usize) -> Result<Text> {
-        if !self.names.members.contains_key(&structure) {
+        let note = self.module.note_position(Subject::member(structure, position));
+        if self.names.members[note].is_empty() {
             self.name_members(structure, false)?;
         }
-        Ok(self.names.members.get(&structure).and_then(|names| names.get(position)).copied().unwrap_or_default())
+        Ok(self.names.members[note])
     }
 
     /// Tells whether they were yet to be named. With `are_global`, they are those of a block without a name.
     pub(super) fn name_members(&mut self, structure: Id, are_global: bool) -> Result<bool> {
-        let Shape::Struct(members) = self.module.shape(structure, self.word)? else { return Ok(false) };
-        if self.names.members.contains_key(&structure) {
+        let Shape::Struct(members) = self.shape(structure)? else { return Ok(false) };
+        let first = self.module.note_position(Subject::member(structure, 0));
+        if !self.names.members[first].is_empty() {
             return Ok(false);
         }
-        let (mut own, mut names) = (Taken::new(), Vec::new());
         for position in 0..members.len() {
-            let name =
-                self.module.name(Subject::member(structure, position)).and_then(|bytes| identifier(bytes, !are_global));
-            let scope = if are_global { &mut self.names.globals } else { &mut own };
-            names.push(text!(
-                self,
-                claim(name.unwrap_or_else(|| format!("member{position}")), scope, &Taken::new()).as_str()
-            ));
+            let own = self.identifier(Subject::member(structure, position), !are_global);
+            let name = own.unwrap_or_else(|| text!(self, "member", position as u32));
+            self.names.members[first + position] =
+                self.claim(name, if are_global { Scope::Global } else { Scope::Structure });
         }
-        self.names.members.insert(structure, names);
+        self.names.leave(Scope::Structure);
         Ok(true)
     }
+}
+
+/// The name in letters, digits and underscores, of which GLSL allows no two in a row.
+fn spell<'l>(words: &[u32], letters: &'l mut [u8; LONGEST_NAME]) -> &'l [u8] {
+    let (mut length, mut last) = (0, 0);
+    for word in words.iter().take(LONGEST_NAME / 4) {
+        for byte in word.to_le_bytes() {
+            match LETTERS[usize::from(byte)] {
+                0 => return &letters[..length],
+                b'_' if last == b'_' => {}
+                letter => (letters[length], length, last) = (letter, length + 1, letter),
+            }
+        }
+    }
+    &letters[..length]
 }

@@ -4,27 +4,42 @@ use crate::lang::Scalar;
 use crate::read::binary::shapes::{Image, Shape};
 use crate::read::binary::words::Id;
 use crate::read::code::values::Value;
-use crate::read::text::{Text, text};
+use crate::read::text::{Buffer, Piece, Text, pieces, put, text};
 use crate::read::{Reader, Result};
-use spirv::StorageClass;
+use spirv::{Op, StorageClass};
+use std::borrow::Cow;
+
+/// `float name[2]`
+#[derive(Clone, Copy)]
+pub struct Declaration {
+    pub element: Text,
+    pub name: Text,
+    pub dimensions: Text,
+}
+
+impl Piece for Declaration {
+    fn write(self, to: &mut Buffer, from: Option<&Buffer>) {
+        pieces!(self.element, " ", self.name, (!self.dimensions.is_empty()).then_some(self.dimensions)).write(to, from);
+    }
+}
 
 impl Reader<'_> {
     /// As a constructor has it, such as `float[2]`.
+    #[inline]
     pub(in crate::read) fn type_name(&mut self, ty: Id) -> Result<Text> {
+        self.shape(ty)?;
         let known = self.state(ty)?.name;
-        if !known.is_empty() {
-            return Ok(known);
-        }
-        let name = match self.module.shape(ty, self.word)? {
+        if known.is_empty() { self.name_type(ty) } else { Ok(known) }
+    }
+
+    fn name_type(&mut self, ty: Id) -> Result<Text> {
+        let name = match self.shape(ty)? {
             Shape::Void => text!(self, "void"),
             Shape::Numeric(numeric) => text!(self, self.keyword(numeric)),
             Shape::Opaque(keyword) => text!(self, keyword),
             Shape::Image(image) => self.texture_keyword(image.class(), image, false),
             Shape::SampledImage(image) => self.texture_keyword("sampler", image, image.is_depth),
-            Shape::Array { .. } => {
-                let (element, dimensions) = self.element_and_dimensions(ty)?;
-                text!(self, element, dimensions)
-            }
+            Shape::Array { .. } => text!(self, self.type_name(self.innermost(ty)?)?, self.dimensions(ty)?),
             Shape::Struct(members) => self.nested(|this| this.declare_struct(ty, members))?,
             Shape::Pointer { class: StorageClass::PhysicalStorageBuffer, pointee } => self.reference_name(pointee)?,
             Shape::CooperativeMatrix([component, parameters @ ..]) => {
@@ -38,7 +53,7 @@ impl Reader<'_> {
 
     /// Whether some part of the type, below all its arrays and structures, is of this kind.
     pub(super) fn holds(&mut self, ty: Id, is_wanted: fn(Shape) -> bool) -> Result<bool> {
-        match self.module.shape(self.module.innermost(ty, self.word)?, self.word)? {
+        match self.shape(self.innermost(ty)?)? {
             Shape::Struct(members) => members
                 .iter()
                 .try_fold(false, |holds, &member| Ok(holds || self.nested(|this| this.holds(member, is_wanted))?)),
@@ -54,15 +69,10 @@ impl Reader<'_> {
         Ok(text!(self, name, ">"))
     }
 
-    fn element_and_dimensions(&mut self, ty: Id) -> Result<(Text, Text)> {
-        let element = self.module.innermost(ty, self.word)?;
-        Ok((self.type_name(element)?, self.dimensions(ty)?))
-    }
-
     /// `[2][3]`, or nothing.
     pub(super) fn dimensions(&mut self, mut ty: Id) -> Result<Text> {
         let mut dimensions = Text::default();
-        while let Shape::Array { element, length } = self.module.shape(ty, self.word)? {
+        while let Shape::Array { element, length } = self.shape(ty)? {
             self.spend()?;
             let length = length.map_or(Ok(Text::default()), |length| self.nested(|this| this.array_size(length)))?;
             (dimensions, ty) = (text!(self, dimensions, "[", length, "]"), element);
@@ -71,60 +81,67 @@ impl Reader<'_> {
     }
 
     fn array_size(&mut self, length: Id) -> Result<Text> {
-        match self.module.instruction(length, self.word)?.op {
-            spirv::Op::Constant => Ok(text!(self, self.module.constant(length, self.word)?)),
+        match self.op_of(length)? {
+            Op::Constant => Ok(text!(self, self.module.constant(length, self.word)?)),
             _ => self.value(length).map(|value| value.text),
         }
     }
 
-    /// `float name[2]`
-    pub(in crate::read) fn declaration(&mut self, ty: Id, name: Text) -> Result<Text> {
-        let (element, dimensions) = self.element_and_dimensions(ty)?;
-        Ok(text!(self, element, " ", name, dimensions))
+    pub(in crate::read) fn declaration(&mut self, ty: Id, name: Text) -> Result<Declaration> {
+        let element = self.type_name(self.innermost(ty)?)?;
+        Ok(Declaration { element, name, dimensions: self.type_name(ty)?.after(element.len()) })
+    }
+
+    pub(super) fn member_declaration(&mut self, structure: Id, position: usize, ty: Id) -> Result<Declaration> {
+        self.member_name(structure, position).and_then(|name| self.declaration(ty, name))
     }
 
     /// The same for a variable or a parameter. SPIR-V need not say that a sampler is for shadows, but its lookups do.
-    pub(in crate::read) fn variable_declaration(&mut self, id: Id, ty: Id) -> Result<Text> {
+    pub(in crate::read) fn variable_declaration(&mut self, id: Id, ty: Id) -> Result<Declaration> {
         let state = *self.state(id)?;
-        match (self.module.shape(self.module.innermost(ty, self.word)?, self.word)?, state.compares) {
+        match (self.shape(self.innermost(ty)?)?, state.compares) {
             (Shape::SampledImage(image), Some(compares)) => {
-                let (keyword, dimensions) = (self.texture_keyword("sampler", image, compares), self.dimensions(ty)?);
-                Ok(text!(self, keyword, " ", state.name, dimensions))
+                let (element, dimensions) = (self.texture_keyword("sampler", image, compares), self.dimensions(ty)?);
+                Ok(Declaration { element, name: state.name, dimensions })
             }
             _ => self.declaration(ty, state.name),
         }
     }
 
     pub(in crate::read) fn texture_keyword(&mut self, class: &str, image: Image, is_shadow: bool) -> Text {
-        self.buffer.join(&image.keyword(class, is_shadow).map(Into::into))
+        image.keyword(class, is_shadow).into_iter().fold(Text::default(), |keyword, piece| text!(self, keyword, piece))
     }
 
     fn declare_struct(&mut self, ty: Id, members: &[Id]) -> Result<Text> {
-        let name = self.fresh_global(ty, "");
-        let padding = self.padding_of(ty)?;
-        let mut lines = String::new();
-        for (position, gap) in padding.into_iter().enumerate() {
-            for piece in 0..gap / 4 {
+        let (name, padding) = (self.fresh_global(ty, None), self.padding_of(ty)?);
+        // What the members need is declared before.
+        members.iter().try_for_each(|&member| self.type_name(member).map(drop))?;
+        self.declarations.mark(self.module.instruction(ty, self.word)?.word);
+        put!(self.declarations, "struct ", name, " {\n");
+        for position in 0..=members.len() {
+            for piece in 0..padding.before(position) / 4 {
                 self.spend()?;
-                lines += &format!("    uint _padding{position}x{piece};\n");
+                put!(self.declarations, "    uint _padding", position as u32, "x", piece, ";\n");
             }
             if let Some(&member) = members.get(position) {
-                let declaration = self.member_name(ty, position).and_then(|name| self.declaration(member, name))?;
-                lines.extend(["    ", self.buffer.get(declaration), ";\n"]);
+                self.spend()?;
+                put!(self.declarations, "    ", self.member_declaration(ty, position, member)?, ";\n");
             }
         }
-        self.declarations.mark(self.module.instruction(ty, self.word)?.word);
-        self.declarations.push(&["struct ", self.buffer.get(name), " {\n", &lines, "};\n"]);
+        put!(self.declarations, "};\n");
         Ok(name)
     }
 
     /// The arguments of a structure's constructor, with zeros for its gaps.
-    pub(in crate::read) fn with_padding(&mut self, ty: Id, members: &[Value]) -> Result<Vec<Value>> {
-        let (zero, mut members) = (self.literal(0.into(), Scalar::Uint), members.iter());
-        let mut arguments = Vec::new();
-        for gap in self.padding_of(ty)? {
-            arguments.extend(std::iter::repeat_n(zero, gap as usize / 4).chain(members.next().copied()));
+    pub(in crate::read) fn with_padding<'v>(&mut self, ty: Id, members: &'v [Value]) -> Result<Cow<'v, [Value]>> {
+        let padding = self.padding_of(ty)?;
+        if padding.is_none() {
+            return Ok(members.into());
         }
-        Ok(arguments)
+        let zero = self.literal(0.into(), Scalar::Uint);
+        let with_gap = |position| {
+            std::iter::repeat_n(zero, padding.before(position) as usize / 4).chain(members.get(position).copied())
+        };
+        Ok((0..=members.len()).flat_map(with_gap).collect())
     }
 }

@@ -1,35 +1,44 @@
 //! Global variables: the interface, and those of the shader's own.
 
-use super::blocks::{Laid, layout, numbered};
+use super::blocks::{Laid, Line, numbered};
 use super::layouts::{Member, Packing};
+use super::qualifiers::{Layout, OF_MEMORY, OF_WHOLE_BLOCK};
+use super::types::Declaration;
 use crate::lang::Stage;
-use crate::read::binary::index::Subject;
+use crate::read::binary::notes::{Decorations, Subject};
 use crate::read::binary::shapes::{Image, Shape};
-use crate::read::binary::words::{Id, Instruction};
+use crate::read::binary::words::{Id, Instruction, string_bytes};
 use crate::read::code::places::{Form, Place, Step};
 use crate::read::code::values::{Meaning, State, Traits, Value};
-use crate::read::text::{Text, text};
+use crate::read::text::{Text, pieces, put, text};
 use crate::read::{Reader, Result, refuse};
-use hashbrown::HashSet;
-use spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
+use spirv::{Decoration, Dim, ImageFormat, StorageClass};
 
-/// The qualifiers that a block of inputs or outputs has itself. Its members have the others.
-const OF_WHOLE_BLOCK: [&str; 3] = ["patch ", "perprimitiveEXT ", "pervertexEXT "];
+struct Qualifiers {
+    layout: Layout,
+    words: Decorations,
+    storage: &'static str,
+}
 
 impl<'a> Reader<'a> {
     /// Gives each variable of the entry point its place, and lists those that need a declaration.
     pub(in crate::read) fn name_globals(&mut self) -> Result<Vec<(Instruction<'a>, Place)>> {
-        let listed: HashSet<Id> = self.entry.interface.iter().copied().collect();
-        let mut variables = Vec::new();
-        for instruction in self.module.globals().iter().filter(|instruction| instruction.op == Op::Variable) {
+        for slot in self.entry.interface.iter().filter_map(|&id| self.module.find(id)) {
+            self.states[slot].is_listed = true;
+        }
+        let mut variables = Vec::with_capacity(self.module.variables.len());
+        for instruction in &self.module.variables {
             self.word = instruction.word;
             let [ty, id] = instruction.take(0)?;
-            let Shape::Pointer { class, pointee } = self.module.shape(ty, self.word)? else {
+            let Shape::Pointer { class, pointee } = self.shape(ty)? else {
                 return self.refuse("a variable needs a pointer type");
             };
             let is_shared =
                 self.module.entries.len() == 1 && !matches!(class, StorageClass::Input | StorageClass::Output);
-            if is_shared || listed.contains(&id) || self.state(id)?.uses.count > 0 {
+            let State { is_listed, uses, .. } = *self.state(id)?;
+            // GLSL has no empty structure, and one with a stand-in member would take a location or bytes.
+            let is_empty = matches!(self.shape(pointee)?, Shape::Struct([])) && instruction.from(3).is_empty();
+            if uses.count > 0 || (is_shared || is_listed) && !is_empty {
                 let place = self.global_place(id, pointee, class)?;
                 self.state(id)?.meaning = Meaning::Place(place);
                 variables.push((*instruction, place));
@@ -40,14 +49,14 @@ impl<'a> Reader<'a> {
     }
 
     fn global_place(&mut self, id: Id, ty: Id, class: StorageClass) -> Result<Place> {
-        let element = self.module.innermost(ty, self.word)?;
+        let element = self.innermost(ty)?;
         if self.module.has(id, Decoration::BuiltIn) || self.module.has(Subject::member(element, 0), Decoration::BuiltIn)
         {
             return Ok(Place { form: Form::Builtin(id.into()), ..Place::of_variable(id, Value::default(), ty, class) });
         }
         let is_block = self.is_block(element, class)?;
         // An empty name asks for a block without one.
-        let is_unnamed = self.module.name(id).is_some_and(|mut name| name.next().is_none());
+        let is_unnamed = self.module.name(id).is_some_and(|name| string_bytes(name).next().is_none());
         let is_nameless = is_block && element == ty && (is_unnamed || self.is_split(ty, class)?);
         let name =
             if is_nameless && self.name_members(element, true)? { Text::default() } else { self.name_global(id)? };
@@ -58,7 +67,7 @@ impl<'a> Reader<'a> {
     /// No one packing may fit all members, or one may lie in the padding of another, as by the rules of HLSL. Then each
     /// is a block of its own, and they share the binding.
     fn is_split(&mut self, ty: Id, class: StorageClass) -> Result<bool> {
-        match (self.module.shape(ty, self.word)?, class) {
+        match (self.shape(ty)?, class) {
             (Shape::Struct(members), StorageClass::Uniform | StorageClass::StorageBuffer) => {
                 let usual = if class == StorageClass::Uniform { Packing::Std140 } else { Packing::Std430 };
                 Ok(self.find_packing(ty, &numbered(members), usual)?.is_none())
@@ -72,7 +81,7 @@ impl<'a> Reader<'a> {
         let is_patch =
             |ty| self.module.has(id, Decoration::Patch) || self.module.has(Subject::member(ty, 0), Decoration::Patch);
         let pointee = match self.type_of(id).and_then(|ty| self.shape(ty)) {
-            Ok(Shape::Pointer { pointee, .. }) => self.module.innermost(pointee, self.word).unwrap_or(pointee),
+            Ok(Shape::Pointer { pointee, .. }) => self.innermost(pointee).unwrap_or(pointee),
             _ => return false,
         };
         match (self.stage, class) {
@@ -85,7 +94,7 @@ impl<'a> Reader<'a> {
 
     /// GLSL has no initializers on outputs.
     pub(in crate::read) fn initialize_outputs(&mut self) -> Result<()> {
-        for instruction in self.module.globals().iter().filter(|instruction| instruction.op == Op::Variable) {
+        for instruction in &self.module.variables {
             if let &[id, class, initializer] = instruction.from(1)
                 && class == StorageClass::Output as u32
                 && let Meaning::Place(place) = self.state(id)?.meaning
@@ -113,15 +122,15 @@ impl<'a> Reader<'a> {
     pub(in crate::read) fn declare_variables(&mut self, variables: &[(Instruction, Place)]) -> Result<()> {
         for (instruction, place) in variables.iter().filter(|(_, place)| !matches!(place.form, Form::Builtin(_))) {
             self.word = instruction.word;
-            let members = match self.module.shape(self.module.innermost(place.ty, self.word)?, self.word)? {
+            let initializer = instruction.from(3).first().copied();
+            let members = match self.shape(self.innermost(place.ty)?)? {
                 Shape::Struct(members) => numbered(members),
                 _ => Vec::new(),
             };
-            let is_split = place.path.text.is_empty() && self.is_split(place.ty, place.class)?;
-            for members in if is_split { members.chunks(1).collect() } else { vec![&members[..]] } {
-                let line = self.variable(*place, members, instruction.from(3).first().copied())?;
-                self.declarations.mark(instruction.word);
-                self.declarations.push(&[&line, ";\n"]);
+            if place.path.text.is_empty() && self.is_split(place.ty, place.class)? {
+                members.chunks(1).try_for_each(|member| self.declare_variable(*place, member, initializer))?;
+            } else {
+                self.declare_variable(*place, &members, initializer)?;
             }
         }
         let is_missing =
@@ -141,28 +150,71 @@ impl<'a> Reader<'a> {
     }
 
     /// `laid` are the members to declare, if it is a block in memory.
-    fn variable(&mut self, place: Place, laid: &[Member], initializer: Option<Id>) -> Result<String> {
+    fn declare_variable(&mut self, place: Place, laid: &[Member], initializer: Option<Id>) -> Result<()> {
+        let (word, element) = (self.word, self.innermost(place.ty)?);
+        let mut qualifiers = self.qualifiers(place, element)?;
+        let (lines, declaration) = match self.shape(element)? {
+            Shape::Struct(members) if self.is_block(element, place.class)? => {
+                let lines = if matches!(place.class, StorageClass::Input | StorageClass::Output) {
+                    let for_members = qualifiers.words - OF_WHOLE_BLOCK;
+                    qualifiers.words &= OF_WHOLE_BLOCK;
+                    self.port_members(element, members, place.class, for_members)?
+                } else {
+                    self.members_in_memory(place, laid, &mut qualifiers)?
+                };
+                let (element, dimensions) = (self.fresh_global(element, None), self.variable_dimensions(place)?);
+                (Some(lines), Declaration { element, name: place.path.text, dimensions })
+            }
+            _ if place.form == Form::Parts => {
+                let (element, dimensions) = (self.type_name(element)?, self.variable_dimensions(place)?);
+                (None, Declaration { element, name: place.path.text, dimensions })
+            }
+            _ => (None, self.variable_declaration(place.root, place.ty)?),
+        };
+        let initializer = match (initializer, place.class) {
+            (Some(value), StorageClass::Private) => Some(self.value(value)?.text),
+            (Some(_), StorageClass::Workgroup) => {
+                self.require("GL_EXT_null_initializer");
+                Some(text!(self, "{}"))
+            }
+            _ => None,
+        };
+        self.declarations.mark(word);
+        put!(self.declarations, qualifiers.layout, qualifiers.words, qualifiers.storage);
+        match (lines, declaration) {
+            (Some(lines), Declaration { element, name, dimensions }) => {
+                let instance = (!name.is_empty()).then_some(pieces!(" ", name, dimensions));
+                put!(self.declarations, element, " {\n", &lines, "}", instance);
+            }
+            (None, _) => put!(self.declarations, declaration),
+        }
+        put!(self.declarations, initializer.map(|value| (" = ", value)), ";\n");
+        self.spend()
+    }
+
+    fn qualifiers(&mut self, place: Place, element: Id) -> Result<Qualifiers> {
         use StorageClass::*;
-        let (id, element) = (place.root, self.module.innermost(place.ty, self.word)?);
-        let (mut items, mut words) = (Vec::new(), String::new());
+        let (id, mut layout, mut words) = (place.root, Layout::default(), Decorations::empty());
         let storage = match place.class {
             Input | Output => {
-                (items, words) = self.port_qualifiers(id.into());
-                if !words.contains("patch") && self.module.has(Subject::member(element, 0), Decoration::Patch) {
-                    words += "patch ";
-                }
+                (layout, words) = self.port_qualifiers(id.into());
+                words |= self.module.decorations(Subject::member(element, 0)) & Decorations::one(Decoration::Patch);
                 if place.class == Input { "in " } else { "out " }
             }
             UniformConstant | Uniform | StorageBuffer => {
-                (items, words) = (self.descriptor(place, element)?, self.memory_qualifiers(id.into()));
+                (layout, words) = (self.descriptor(place, element)?, self.module.decorations(id) & OF_MEMORY);
                 if place.class == StorageBuffer || self.is_buffer(id)? { "buffer " } else { "uniform " }
             }
             PushConstant | ShaderRecordBufferKHR => {
-                items.push(if place.class == PushConstant { "push_constant" } else { "shaderRecordEXT" }.to_owned());
+                self.add_item(
+                    &mut layout,
+                    if place.class == PushConstant { "push_constant" } else { "shaderRecordEXT" },
+                );
                 if place.class == PushConstant { "uniform " } else { "buffer " }
             }
             RayPayloadKHR | IncomingRayPayloadKHR | CallableDataKHR | IncomingCallableDataKHR => {
-                items.push(format!("location = {}", self.payload_location(id)));
+                let location = self.payload_location(id);
+                self.add_item(&mut layout, ("location = ", location));
                 payload_word(place.class)
             }
             HitAttributeKHR => "hitAttributeEXT ",
@@ -171,50 +223,28 @@ impl<'a> Reader<'a> {
             Private => "",
             other => return self.refuse(format!("the storage class `{other:?}` is not supported")),
         };
-        let declaration = match self.module.shape(element, self.word)? {
-            Shape::Struct(members) if self.is_block(element, place.class)? => {
-                let usual =
-                    if storage == "uniform " && place.class == Uniform { Packing::Std140 } else { Packing::Std430 };
-                let lines = if matches!(place.class, Input | Output) {
-                    let for_members: String;
-                    (words, for_members) = words.split_inclusive(' ').partition(|word| OF_WHOLE_BLOCK.contains(word));
-                    self.port_members(element, members, place.class, &for_members)?
-                } else {
-                    let Laid { packing, memory, lines } = self.lay_out(element, laid, usual)?;
-                    items.push(packing.spelling().to_owned());
-                    words.extend(memory.split_inclusive(' ').filter(|word| !words.contains(word)).collect::<Vec<_>>());
-                    // Compilers leave these on where GLSL has no place for them, or where the code does not keep to them.
-                    let State { is_read, is_written, .. } = *self.state(id)?;
-                    let holds = |word: &&str| {
-                        storage != "uniform "
-                            && !(is_read && *word == "writeonly " || is_written && *word == "readonly ")
-                    };
-                    words = words.split_inclusive(' ').filter(holds).collect();
-                    lines
-                };
-                let (name, dimensions) = (self.fresh_global(element, ""), self.variable_dimensions(place)?);
-                let gap = if place.path.text.is_empty() { "" } else { " " };
-                text!(self, name, " {\n", lines.as_str(), "}", gap, place.path.text, dimensions)
+        Ok(Qualifiers { layout, words, storage })
+    }
+
+    /// The block's qualifiers gain its packing, and what all its members have.
+    fn members_in_memory(&mut self, place: Place, laid: &[Member], block: &mut Qualifiers) -> Result<Vec<Line>> {
+        let is_uniform = block.storage == "uniform ";
+        let usual = if is_uniform && place.class == StorageClass::Uniform { Packing::Std140 } else { Packing::Std430 };
+        let Laid { packing, memory, lines } = self.lay_out(self.innermost(place.ty)?, laid, usual)?;
+        self.add_item(&mut block.layout, packing.spelling());
+        // Compilers leave these on where GLSL has no place for them, or where the code does not keep to them.
+        let State { is_read, is_written, .. } = *self.state(place.root)?;
+        block.words = if is_uniform { Decorations::empty() } else { block.words | memory };
+        for (is_broken, promise) in [(is_read, Decoration::NonReadable), (is_written, Decoration::NonWritable)] {
+            if is_broken {
+                block.words -= Decorations::one(promise);
             }
-            _ if place.form == Form::Parts => {
-                let (name, dimensions) = (self.type_name(element)?, self.variable_dimensions(place)?);
-                text!(self, name, " ", place.path.text, dimensions)
-            }
-            _ => self.variable_declaration(id, place.ty)?,
-        };
-        let initializer = match (initializer, place.class) {
-            (Some(value), Private) => text!(self, " = ", self.value(value)?.text),
-            (Some(_), Workgroup) => {
-                self.require("GL_EXT_null_initializer");
-                text!(self, " = {}")
-            }
-            _ => Text::default(),
-        };
-        Ok([&layout(&items), &words, storage, self.buffer.get(declaration), self.buffer.get(initializer)].concat())
+        }
+        Ok(lines)
     }
 
     fn variable_dimensions(&mut self, place: Place) -> Result<Text> {
-        match self.module.shape(place.ty, self.word)? {
+        match self.shape(place.ty)? {
             Shape::Array { element, .. } if self.is_sized_by_stage(place.root, place.class) => {
                 Ok(text!(self, "[]", self.dimensions(element)?))
             }
@@ -222,20 +252,23 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The layout items of a resource.
-    fn descriptor(&mut self, place: Place, element: Id) -> Result<Vec<String>> {
-        let number = |decoration| self.module.decoration(place.root, decoration);
-        let own = self.slot_of(place.root).unwrap_or_default();
+    /// The layout of a resource.
+    fn descriptor(&mut self, place: Place, element: Id) -> Result<Layout> {
+        let (own, mut layout) = (self.slot_of(place.root).unwrap_or_default(), Layout::default());
         let [set, binding] = self.reading.bindings.iter().find(|(old, _)| *old == own).map_or(own, |&(_, new)| new);
-        let mut items = vec![format!("set = {set}"), format!("binding = {binding}")];
-        items.extend(number(Decoration::InputAttachmentIndex).map(|index| format!("input_attachment_index = {index}")));
-        if let Shape::Image(image @ Image { is_storage: true, .. }) = self.module.shape(element, self.word)? {
-            items.extend(self.format(image, place.root));
+        self.add_item(&mut layout, pieces!("set = ", set, ", binding = ", binding));
+        if let Some(index) = self.module.decoration(place.root, Decoration::InputAttachmentIndex) {
+            self.add_item(&mut layout, ("input_attachment_index = ", index));
+        }
+        if let Shape::Image(image @ Image { is_storage: true, .. }) = self.shape(element)?
+            && let Some(format) = self.format(image, place.root)
+        {
+            self.add_item(&mut layout, format.as_str());
         }
         if matches!(self.shape(place.ty)?, Shape::Array { length: None, .. }) {
             self.require("GL_EXT_nonuniform_qualifier");
         }
-        Ok(items)
+        Ok(layout)
     }
 
     fn format(&mut self, image: Image, variable: Id) -> Option<String> {
@@ -244,35 +277,6 @@ impl<'a> Reader<'a> {
             self.require("GL_EXT_shader_image_load_formatted");
         }
         image.format_name()
-    }
-
-    /// The layout items and the qualifiers of an input or an output, or of a member of one.
-    pub(super) fn port_qualifiers(&mut self, subject: Subject) -> (Vec<String>, String) {
-        let (mut items, mut words) = (Vec::new(), String::new());
-        for (decoration, value) in self.module.decorations(subject) {
-            match decoration {
-                Decoration::Location => items.push(format!("location = {value}")),
-                Decoration::Component => items.push(format!("component = {value}")),
-                Decoration::Index => items.push(format!("index = {value}")),
-                Decoration::Stream => items.push(format!("stream = {value}")),
-                Decoration::Offset if self.captures => items.push(format!("xfb_offset = {value}")),
-                Decoration::XfbBuffer => items.push(format!("xfb_buffer = {value}")),
-                Decoration::XfbStride => items.push(format!("xfb_stride = {value}")),
-                Decoration::Flat => words += "flat ",
-                Decoration::NoPerspective if !self.module.has(subject, Decoration::Flat) => words += "noperspective ",
-                Decoration::Centroid => words += "centroid ",
-                Decoration::Sample => words += "sample ",
-                Decoration::Patch => words += "patch ",
-                Decoration::Invariant => words += "invariant ",
-                Decoration::PerVertexKHR => words += "pervertexEXT ",
-                Decoration::PerPrimitiveEXT => {
-                    self.require("GL_EXT_mesh_shader");
-                    words += "perprimitiveEXT ";
-                }
-                _ => {}
-            }
-        }
-        (items, words)
     }
 }
 

@@ -46,8 +46,24 @@ fn a_pair_that_has_no_name_is_refused() {
     let globals = "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s[2]; layout(location = 0) flat in int i;";
     let chosen = shading(globals, "texture(sampler2D(t, s[i]), vec2(0))");
     chosen.to("glsl").is_refused(Code::TargetLacksFeature, "no sampler for this");
-    let taken = shading(&format!("{globals} float t_s_0;"), "texture(sampler2D(t, s[0]), vec2(0))");
-    taken.to("glsl").is_refused(Code::TargetLacksFeature, "no sampler for this");
+    let rivals = [
+        "layout(location = 1) in float t_s_0;",
+        "layout(binding = 2) uniform B { float t_s_0; };",
+        "struct t_s_0 { float a; };",
+    ];
+    for rival in rivals {
+        let taken = shading(&format!("{globals} {rival}"), "texture(sampler2D(t, s[0]), vec2(0))");
+        taken.to("glsl").is_refused(Code::TargetLacksFeature, "no sampler for this");
+    }
+}
+
+#[test]
+fn what_is_the_shaders_own_gives_its_name_up_to_a_pair() {
+    let globals = "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;";
+    let hiding = format!("{globals} vec4 at(vec2 t_s) {{ return texture(sampler2D(t, s), t_s); }}");
+    becomes(&shading(&hiding, "at(vec2(0))"), "essl300", &["texture(t_s, t_s_frag)"]);
+    let clashing = format!("{globals} vec2 t_s() {{ return gl_FragCoord.xy; }}");
+    becomes(&shading(&clashing, "texture(sampler2D(t, s), t_s())"), "essl300", &["texture(t_s, t_s_frag())"]);
 }
 
 #[test]

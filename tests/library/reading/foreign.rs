@@ -28,6 +28,80 @@ fn the_opcode_decides_the_signedness() {
 }
 
 #[test]
+fn a_remainder_has_the_sign_of_its_dividend() {
+    let body = "%n = Load %int %i; %r = SRem %int %n %9; Store %o %r; Return;";
+    assert_has(&fragment("", "", body), &["o = int(uint(abs(i)) % 9u) * ((i >> 31) | 1);"]);
+}
+
+#[test]
+fn the_halves_of_wide_numbers_need_no_function() {
+    let globals = "%long = TypeInt 64 1; %pair = TypeStruct %long %long;";
+    let module = |op: &str| {
+        let body = format!(
+            "%n = Load %int %i; %a = SConvert %long %n; %both = {op} %pair %a %a;
+            %high = CompositeExtract %long %both 1; %r = SConvert %int %high; Store %o %r; Return;"
+        );
+        fragment("Name %a 'a;", globals, &body)
+    };
+    assert_has(&module("IAddCarry"), &["uint64_t(uint64_t(a) + uint64_t(a) < uint64_t(a))"]);
+    assert_has(&module("ISubBorrow"), &["uint64_t(uint64_t(a) < uint64_t(a))"]);
+    assert_has(&module("UMulExtended"), &["+ (partial >> 32ul) + (partial_1 >> 32ul));"]);
+    assert_has(&module("SMulExtended"), &["(partial_1 >> 32ul) - (uint64_t(a) >> 63ul) * uint64_t(a) -"]);
+}
+
+const VECTORS: &str = "%vec2 = TypeVector %float 2; %vec3 = TypeVector %float 3; %own = TypePointer In:Private %vec3;
+    %u = Variable %own In:Private; %v = Variable %own In:Private;";
+
+#[test]
+fn a_matrix_that_is_made_of_the_components_of_its_rows_is_a_transpose() {
+    let globals = format!(
+        "{VECTORS} %mat = TypeMatrix %vec2 3; %held = TypePointer In:Private %mat; %m = Variable %held In:Private;"
+    );
+    let module = |last: &str| {
+        let column = |n| {
+            format!(
+                "%a{n} = CompositeExtract %float %a {n}; %b{n} = CompositeExtract %float %b {n};
+                %c{n} = CompositeConstruct %vec2 %a{n} %b{n};"
+            )
+        };
+        let body = format!(
+            "%a = Load %vec3 %u; %b = Load %vec3 %v; {} Store %u %b;
+            %all = CompositeConstruct %mat %c0 %c1 {last}; Store %m %all; Return;",
+            [0, 1, 2].map(column).concat()
+        );
+        fragment("Name %u 'u; Name %a 'a; Name %b 'b; Name %m 'm;", &globals, &body)
+    };
+    assert_has(&module("%c2"), &["vec3 a = u;", "u = b; m = transpose(mat2x3(a, b));"]);
+    assert_has(&module("%c0"), &["m = mat3x2("]);
+}
+
+#[test]
+fn an_undefined_component_is_zero() {
+    let body = "%a = Load %vec3 %u; %b = VectorShuffle %vec3 %a %a 2 4294967295 3; Store %v %b; Return;";
+    assert_has(&fragment("Name %u 'u;", VECTORS, body), &["= vec3(u.z, 0.0, u.x);"]);
+}
+
+#[test]
+fn constants_with_one_number_follow_from_each_other_or_are_refused() {
+    let notes = "Name %on 'on; Name %count 'count; Decorate %on Is:SpecId 3; Decorate %count Is:SpecId 3;";
+    let module = |count| {
+        fragment(notes, &format!("%on = SpecConstantTrue %bool; %count = SpecConstant %int {count};"), "Return;")
+    };
+    assert_has(&module(1), &["layout(constant_id = 3) const int count = 1; const bool on = bool(count);"]);
+    let mut reading = Reading::default();
+    assert!(refusal(&module(0), &reading).ends_with("unless it is given a value"));
+    reading.constants.push((3, 0.0));
+    assert!(text_with(&module(0), &reading).contains("const bool on = false; const int count = 0;"));
+}
+
+#[test]
+fn an_empty_structure_that_is_not_used_takes_no_place_in_the_interface() {
+    let globals = "%none = TypeStruct; %pointer = TypePointer In:Uniform %none; %data = Variable %pointer In:Uniform;";
+    let notes = "Decorate %none Is:Block; Decorate %data Is:Binding 2;";
+    assert!(!text_with(&fragment(notes, globals, "Return;"), &Reading::default()).contains("binding"));
+}
+
+#[test]
 fn a_case_can_leave_the_loop_around_its_switch() {
     let body = "Branch %head; %head = Label; LoopMerge %end %step 0; Branch %body;
         %body = Label; %n = Load %int %i; SelectionMerge %after 0; Switch %n %after 3 %leave;

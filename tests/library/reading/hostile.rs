@@ -2,7 +2,7 @@
 
 use super::assembler::fragment;
 use super::round_trips::lit;
-use super::{read_with, refusal};
+use super::{assert_has, read_with, refusal};
 use chamfer::{Compiler, Config, Reading, Spec, Target, VulkanVersion};
 
 fn refused(module: &[u8]) -> String {
@@ -19,17 +19,13 @@ fn every_cut_is_refused_with_a_word() {
 
 #[test]
 fn a_damaged_module_is_refused_or_translated() {
-    let (sound, mut state, mut translated) = (lit(), 0x9E37_79B9_7F4A_7C15_u64, 0);
-    let mut random = |below: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % below
-    };
+    let (sound, mut random, mut translated) = (lit(), fastrand::Rng::with_seed(1), 0);
     let mut config = Config::new(Spec::Vulkan);
     config.target = Target::Spirv(VulkanVersion::V1_0);
     let mut compiler = Compiler::new(config);
     for _ in 0..2000 {
         let mut module = sound.clone();
-        module[4 * random(sound.len() / 4)] = random(128) as u8;
+        module[4 * random.usize(..sound.len() / 4)] = random.u8(..128);
         let shader = compiler.read_spirv(&module, &Reading::default());
         assert!(shader.diagnostics().iter().all(|error| error.message.starts_with("word ")), "{}", shader.info_log());
         translated += usize::from(shader.is_valid() && compiler.translate(&shader).is_ok());
@@ -58,8 +54,24 @@ fn a_capability_that_glsl_lacks_is_named() {
 
 #[test]
 fn a_decoration_cannot_pass_for_a_name() {
-    let message = refused(&fragment("Decorate %i 4294967295 9000;", "", "Return;"));
-    assert!(message.ends_with("SPIR-V has no decoration 4294967295"), "{message}");
+    assert_has(&fragment("Decorate %i 4294967295 9000;", "", "Return;"), &["in int i;"]);
+}
+
+#[test]
+fn a_type_cannot_hold_itself() {
+    for globals in ["%s = TypeStruct %s;", "%a = TypeArray %b %9; %b = TypeArray %a %9;"] {
+        assert!(refused(&fragment("", globals, "Return;")).ends_with("is used before it is defined"), "{globals}");
+    }
+}
+
+#[test]
+fn a_module_leaves_nothing_in_the_handle_for_the_next() {
+    let other = fragment("Name %n 'total;", "", "%n = Load %int %o; Store %o %1; Store %o %n; Return;");
+    let mut compiler = Compiler::new(Spec::Vulkan);
+    for module in [&lit(), &other, &lit()[..600], &other, &lit()] {
+        let [warm, fresh] = [compiler.read_spirv(module, &Reading::default()), read_with(module, &Reading::default())];
+        assert_eq!((warm.file_text(0), warm.info_log()), (fresh.file_text(0), fresh.info_log()));
+    }
 }
 
 #[test]

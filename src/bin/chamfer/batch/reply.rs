@@ -44,7 +44,7 @@ pub fn write(
         };
         open_shader(output, position, shader.diagnostics(), translation)?;
         if request.wants_read_text() && shader.is_valid() {
-            write_field(output, "code", &shader.file_text(0))?;
+            write_code(output, shader.file_text(0).unwrap_or_default())?;
         }
         match request.reflect.then(|| compiler.reflect(shader)) {
             Some(Ok(reflection)) => write_field(output, "reflection", &reflection)?,
@@ -119,13 +119,13 @@ fn write_field(output: &mut impl Write, name: &str, value: &impl Serialize) -> i
     Ok(serde_json::to_writer(output, value)?)
 }
 
-/// Only its line feeds and quotation marks need escaping, and finding those is several times faster than the general escaper.
+/// Only its line feeds, quotation marks and backslashes need escaping, and finding those is several times faster than the general escaper.
 fn write_code(output: &mut impl Write, code: &str) -> io::Result<()> {
     output.write_all(b",\"code\":\"")?;
     let (code, mut start) = (code.as_bytes(), 0);
-    for end in memchr::memchr2_iter(b'\n', b'"', code) {
+    for end in memchr::memchr3_iter(b'\n', b'"', b'\\', code) {
         output.write_all(&code[start..end])?;
-        output.write_all(if code[end] == b'"' { b"\\\"" } else { b"\\n" })?;
+        output.write_all(&[b'\\', if code[end] == b'\n' { b'n' } else { code[end] }])?;
         start = end + 1;
     }
     output.write_all(&code[start..])?;

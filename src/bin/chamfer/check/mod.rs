@@ -10,7 +10,7 @@ pub use formats::gaps;
 
 use crate::disk::Disk;
 use crate::modules::ModuleArguments;
-use crate::search::search;
+use crate::search::{module_hint, search};
 use crate::sources::{Sources, is_standard_stream};
 use crate::terminal::{FAILED, HAS_ERRORS};
 use baseline::BaselineArguments;
@@ -98,7 +98,7 @@ impl Check {
     /// Brings the report into its final form, and prints it.
     fn tell(&self, report: &mut Report, given: &[PathBuf], disk: &Disk) -> io::Result<()> {
         if !self.allow_empty && report.problems.is_empty() && !has_checked(report) {
-            report.problems.extend(given.iter().map(|path| nothing_found(path)));
+            report.problems.extend(given.iter().map(|path| nothing_found(path, disk)));
         }
         self.baseline.apply(report, given, disk)?;
         self.printer.print(report, disk)
@@ -109,9 +109,10 @@ fn has_checked(report: &Report) -> bool {
     report.covered.iter().any(|covered| !matches!(covered.coverage, Coverage::None(_)))
 }
 
-fn nothing_found(path: &Path) -> Problem {
+fn nothing_found(path: &Path, disk: &Disk) -> Problem {
     let mut problem = *Problem::new(path, "found no shader that can be checked");
     let left_out = "a search leaves out hidden files, `node_modules`, and what is ignored or excluded; ";
-    problem.help = Some(format!("{}--allow-empty lets such a run pass", if path.is_dir() { left_out } else { "" }));
+    let usual = || format!("{}--allow-empty lets such a run pass", if path.is_dir() { left_out } else { "" });
+    problem.help = Some(module_hint(path, disk).unwrap_or_else(usual));
     problem
 }

@@ -1,18 +1,19 @@
 //! What these commands share: they see files as `check` does, report on standard error, and write only if all went well.
 
 use super::output::{self, Product};
+use super::target::TargetArguments;
 use crate::disk::Disk;
 use crate::modules::ModuleArguments;
-use crate::search::search;
+use crate::search::{module_hint, search};
 use crate::sources::Sources;
 use crate::terminal::{Colors, FAILED, HAS_ERRORS, counted, say, show};
 use crate::threads::Threads;
 use chamfer::lint::Level;
 use chamfer::project::{Input, ModuleEntry, Problem, Project, Unit, findings};
 use chamfer::vulkan::VulkanLayout;
-use chamfer::{Compiler, Diagnostic, Program, Shader, ShaderFiles, Spec, Style};
+use chamfer::{Compiler, Config, Diagnostic, Program, Shader, ShaderFiles, Spec, Style};
 use clap::Args;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -44,6 +45,8 @@ pub struct Session<'a> {
     pub products: Vec<Product>,
     programs: Vec<Vec<Arc<Unit>>>,
     modules: &'a [ModuleEntry],
+    /// The shaders of the modules, which were checked as they were read.
+    read: HashMap<*const Unit, Shader>,
     variant: Option<&'a str>,
     style: Style,
     /// What has been reported, since a chunk's mistake comes up in each shader that includes it.
@@ -80,6 +83,7 @@ impl Common {
             products: Vec::new(),
             programs: plan.programs,
             modules: &modules,
+            read: HashMap::new(),
             variant: self.variant.as_deref(),
             style: self.colors.style(&io::stderr()),
             told: HashSet::new(),
@@ -87,7 +91,7 @@ impl Common {
         };
         found.problems.iter().chain(&plan.problems).for_each(|problem| session.refuse(problem));
         if session.exit_code == 0 {
-            session.check_request(interpolated)?;
+            session.check_request(interpolated, &opened.paths)?;
         }
         produce(&mut session)?;
         // A program that `chamfer.toml` lists is linked whole, even if only one of its stages is asked for.
@@ -109,13 +113,14 @@ fn keep_what_is_asked_for(programs: &mut Vec<Vec<Arc<Unit>>>, given: &HashSet<&P
 }
 
 impl<'a> Session<'a> {
-    fn check_request(&self, interpolated: usize) -> io::Result<()> {
+    fn check_request(&self, interpolated: usize, paths: &[PathBuf]) -> io::Result<()> {
         if interpolated > 0 {
             let literals = counted(interpolated, "interpolated literal");
             say(&format!("warning: skipped {literals}"));
         }
         if self.programs.is_empty() && self.modules.is_empty() {
-            return Err(io::Error::other("found no shaders"));
+            let hint = paths.iter().find_map(|path| module_hint(path, self.disk)).map(|hint| format!("; {hint}"));
+            return Err(io::Error::other(format!("found no shaders{}", hint.unwrap_or_default())));
         }
         let known = self.project.variants(&self.programs.concat()).map_err(|problem| io::Error::other(*problem))?;
         match self.variant.filter(|variant| !known.iter().any(|name| name == variant)) {
@@ -126,6 +131,19 @@ impl<'a> Session<'a> {
 
     /// The stages of each program, ready for the compiler.
     pub fn programs(&mut self) -> Vec<Vec<Input<'a>>> {
+        self.prepare(&|_, _| Ok(()))
+    }
+
+    /// The same, with the modules checked for `target`.
+    pub fn programs_for(&mut self, target: &TargetArguments) -> io::Result<Vec<Vec<Input<'a>>>> {
+        if self.modules.is_empty() {
+            return Ok(self.programs());
+        }
+        let (target, project) = (target.settled(true)?, self.project);
+        Ok(self.prepare(&|path, config| target.configure(config, path, project).map_err(|error| error.to_string())))
+    }
+
+    fn prepare(&mut self, configure: &dyn Fn(&Path, &mut Config) -> Result<(), String>) -> Vec<Vec<Input<'a>>> {
         let mut prepared = Vec::new();
         for units in std::mem::take(&mut self.programs) {
             match self.project.prepare(&units, self.variant) {
@@ -133,7 +151,7 @@ impl<'a> Session<'a> {
                 Err(problem) => self.refuse(&problem),
             }
         }
-        match self.project.read_modules(self.modules, &mut self.compiler) {
+        match self.project.read_modules(self.modules, &mut self.compiler, configure) {
             Ok(programs) => prepared.extend(programs.into_iter().filter_map(|stages| self.sound(stages))),
             Err(problem) => self.refuse(&problem),
         }
@@ -143,18 +161,26 @@ impl<'a> Session<'a> {
     /// The inputs of a program's modules, unless one has errors.
     fn sound(&mut self, stages: Vec<(Input<'a>, Shader)>) -> Option<Vec<Input<'a>>> {
         stages.iter().for_each(|(input, shader)| self.report(&[(input, shader)], shader.diagnostics()));
-        stages.into_iter().map(|(input, shader)| shader.is_valid().then_some(input)).collect()
+        let keep = |(input, shader): (Input<'a>, Shader)| {
+            self.read.insert(Arc::as_ptr(&input.unit), shader);
+            input
+        };
+        stages.iter().all(|(_, shader)| shader.is_valid()).then(|| stages.into_iter().map(keep).collect())
     }
 
     /// Checks the stages of a program, and gives them if all are valid.
     pub fn check(&mut self, inputs: &[Input]) -> Option<Vec<Shader>> {
-        let shaders: Vec<_> =
-            inputs.iter().map(|input| input.compile(&mut self.compiler, Compiler::check_in)).collect();
-        // Nobody wrote the text of a module, so nobody can heed its warnings.
-        for (input, shader) in inputs.iter().zip(&shaders) {
-            if input.unit.entry_point().is_none() || !shader.is_valid() {
-                self.report(&[(input, shader)], shader.diagnostics());
-            }
+        let mut shaders = Vec::new();
+        for input in inputs {
+            let shader = match self.read.remove(&Arc::as_ptr(&input.unit)) {
+                Some(shader) => {
+                    self.compiler.config_mut().clone_from(&input.config);
+                    shader
+                }
+                None => input.compile(&mut self.compiler, Compiler::check_in),
+            };
+            self.report(&[(input, &shader)], shader.diagnostics());
+            shaders.push(shader);
         }
         shaders.iter().all(Shader::is_valid).then_some(shaders)
     }

@@ -2,10 +2,11 @@
 
 use crate::sources::word_parser;
 use chamfer::project::{Input, Project};
-use chamfer::{ChoiceInfo, GlslVersion, OptionInfo, Options, Setting, Slot, Target, VulkanVersion};
+use chamfer::{ChoiceInfo, Config, GlslVersion, OptionInfo, Options, Setting, Slot, Target, VulkanVersion};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use std::io;
+use std::path::Path;
 
 const VULKAN: &str = "vulkan";
 const ASSEMBLY: &str = "spirv-asm";
@@ -153,9 +154,13 @@ impl TargetArguments {
 
     pub fn apply(&self, input: &mut Input, project: &Project) -> io::Result<()> {
         input.is_for_output = true;
-        let config = &mut input.config;
+        self.configure(&mut input.config, input.unit.path(), project)
+    }
+
+    /// `path` is the file that `config` is for.
+    pub fn configure(&self, config: &mut Config, path: &Path, project: &Project) -> io::Result<()> {
         (config.target, config.target_env) = (self.target(), self.target_env);
-        let settings = project.settings_for(input.unit.path());
+        let settings = project.settings_for(path);
         let is_configured = settings.is_ok_and(|settings| settings.options.iter().any(|(name, _)| name == KEEP_NAMES));
         config.options.keep_names = !self.map_names && (config.options.keep_names || !is_configured);
         let switches = self.options.switches.iter().map(|(option, is_on)| Setting::Switch(option.name, *is_on));

@@ -24,7 +24,7 @@ impl Translate {
     pub fn run(self) -> io::Result<ExitCode> {
         let mut unused: BTreeSet<&str> = self.target.chosen_names().collect();
         let code = self.common.run(|session| {
-            for mut inputs in session.programs() {
+            for mut inputs in session.programs_for(&self.target)? {
                 let is_module = inputs.iter().all(|input| input.unit.entry_point().is_some());
                 let target = self.target.settled(is_module)?;
                 inputs.iter_mut().try_for_each(|input| target.apply(input, session.project))?;
