@@ -7,7 +7,8 @@ pub fn generate(gates: &mut Gates, names: &mut Names) -> String {
     let mut spellings: Vec<_> = rows.iter().map(|row| row.column(0).to_owned()).collect();
     spellings.sort();
     spellings.dedup();
-    rows.retain(|row| gates.read(row.column(3)).is_built());
+    // A row without a gate is only a member of a built-in block.
+    rows.retain(|row| row.column(3).is_empty() || gates.read(row.column(3)).is_built());
     let (built, left_out): (Vec<_>, Vec<_>) =
         spellings.into_iter().partition(|name| rows.iter().any(|row| row.column(0) == name));
     let variant = |name: &String| (table::variant_name(name), format!("`{name}`"));
