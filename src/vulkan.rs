@@ -154,7 +154,7 @@ pub struct Descriptor {
     pub attachment_index: Option<u32>,
     /// The bytes that a buffer must have. An array that the buffer sizes counts as one element.
     pub size: Option<u32>,
-    /// What a buffer holds.
+    /// What a buffer holds. Where stages see it through different blocks, these are the members of all of them.
     pub members: Vec<Member>,
     /// Each dimension along its path: where in `name` the index goes, and the length.
     #[cfg_attr(feature = "serde", serde(skip))]

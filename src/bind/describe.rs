@@ -103,10 +103,27 @@ impl<'a> Describer<'a> {
         let is_made_up = self.stages[uses[0].stage].module[uses[0].variable].usage.contains(Usage::GENERATED);
         let members = match is_made_up && block.instance_name().is_none() {
             true => self.gathered(uses)?,
-            false if !self.budget.take_block(block) => return Err(too_large(block.0)),
-            false => block.flatten().into_iter().map(member).collect(),
+            false => self.declared(uses)?,
         };
         Ok((members, uses.iter().map(|&it| self.block(it).size()).max().unwrap_or(0)))
+    }
+
+    /// In Vulkan GLSL, each stage may see the buffer through a block of its own.
+    fn declared(&mut self, uses: &[Use]) -> Result<Vec<Member>, Refusal> {
+        let views = if self.stages[uses[0].stage].module.is_for_vulkan() { uses } else { &uses[..1] };
+        let mut members = Vec::new();
+        for &view in views {
+            let block = self.block(view);
+            if !self.budget.take_block(block) {
+                return Err(too_large(block.0));
+            }
+            members.extend(block.flatten().into_iter().map(member));
+        }
+        if views.len() > 1 {
+            members.sort_by(|one, other| (one.offset, &one.name).cmp(&(other.offset, &other.name)));
+            members.dedup();
+        }
+        Ok(members)
     }
 
     fn push_constants(&mut self, stage: usize, id: VariableId) -> Result<PushConstants, Refusal> {

@@ -61,15 +61,7 @@ fn describe(
     let (Slot { set: group, binding }, read_only) = (resource.slot, resource.access == Access::Read);
     if let ResourceKind::UniformBuffer | ResourceKind::StorageBuffer = resource.kind {
         let uses: Vec<_> = uses.collect();
-        let (mut members, size) = describer.contents(&uses)?;
-        // In Vulkan GLSL, each stage may see the buffer through a block of its own.
-        if stage.module.is_for_vulkan() && uses.len() > 1 {
-            for &view in &uses[1..] {
-                members.extend(describer.contents(&[view])?.0);
-            }
-            members.sort_by(|one, other| (one.offset, &one.name).cmp(&(other.offset, &other.name)));
-            members.dedup();
-        }
+        let (members, size) = describer.contents(&uses)?;
         let buffer = Buffer { name, group, binding, size, members, read_only };
         return Ok(if variable.storage() == Storage::Buffer {
             Binding::StorageBuffer(buffer)
