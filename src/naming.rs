@@ -13,6 +13,9 @@ use std::fmt::{self, Write};
 
 const PREFIX: &str = "_u";
 
+/// No name starts with a digit, so this is not how a name with [`PREFIX`] starts.
+const ESCAPED_PREFIX: &str = "_u0";
+
 /// What stands for `gl_` in the names of the fixed-function pipeline, where the target has none.
 const FIXED_FUNCTION_PREFIX: &str = "ff_";
 
@@ -37,7 +40,11 @@ const CALLED_BY_PASSES: &[Builtin] = &[
 
 /// How the names of one shader, or of one program, are mapped.
 #[derive(Clone, Debug)]
-pub struct Naming(Scheme);
+pub struct Naming {
+    scheme: Scheme,
+    /// Desktop GLSL takes `__` in a name. ESSL 1.00 and WebGL do not.
+    escapes: bool,
+}
 
 #[derive(Clone, Debug)]
 enum Scheme {
@@ -76,6 +83,8 @@ struct Taken {
 pub enum Mapped<'a> {
     Kept(&'a str),
     Prefixed(&'a str),
+    /// With a `0` after each `_`.
+    Escaped(&'a str),
     Hashed {
         hash: u64,
         collision: u32,
@@ -87,28 +96,36 @@ pub enum Mapped<'a> {
 impl Naming {
     /// `modules` are the stages of a program as the checker left them, or one shader alone.
     pub fn new<'a>(config: &Config, modules: impl IntoIterator<Item = &'a Module>) -> Naming {
-        Naming(match &config.options.name_hash {
+        let mut modules = modules.into_iter().peekable();
+        let escapes = config.target.is_essl() && modules.peek().is_some_and(|first| !first.dialect().is_es());
+        let scheme = match &config.options.name_hash {
             _ if config.options.keep_names || config.target == Target::Minified => {
                 Scheme::Keep(Taken::new(config, modules))
             }
             Some(hash) => Scheme::Hash { hash: hash.clone(), collisions: collisions(hash, modules) },
             None => Scheme::Prefix,
-        })
+        };
+        Naming { scheme, escapes }
+    }
+
+    #[inline(always)]
+    fn escapes(&self) -> bool {
+        cfg!(feature = "desktop-in") && self.escapes
     }
 
     /// Whether names stay as written, where they can.
     pub fn keeps_names(&self) -> bool {
-        matches!(self.0, Scheme::Keep(_))
+        matches!(self.scheme, Scheme::Keep(_))
     }
 
     /// Whether the caller's hash stands for each name.
     pub fn hashes_names(&self) -> bool {
-        matches!(self.0, Scheme::Hash { .. })
+        matches!(self.scheme, Scheme::Hash { .. })
     }
 
     /// Whether another stage, if it is translated apart, may keep a name that this shader cannot.
     pub fn may_differ_elsewhere(&self, name: Name) -> bool {
-        let Scheme::Keep(taken) = &self.0 else { return false };
+        let Scheme::Keep(taken) = &self.scheme else { return false };
         Builtin::named(name).is_some_and(|builtin| taken.hidden_alone.contains(builtin))
     }
 
@@ -130,8 +147,8 @@ impl Naming {
 
     #[cfg_attr(for_speed, inline(always))]
     fn map<'a>(&self, module: &'a Module, name: Name, is_in_scope: bool) -> Mapped<'a> {
-        match self.0 {
-            Scheme::Prefix if !name.is_fixed() => prefixed(module.name(name)),
+        match self.scheme {
+            Scheme::Prefix if !name.is_fixed() && !self.escapes() => prefixed(module.name(name)),
             _ => self.map_any(module, name, is_in_scope),
         }
     }
@@ -143,7 +160,8 @@ impl Naming {
         if name.is_fixed() && (name == Name::EMPTY || is_main || spelling.starts_with("gl_")) {
             return Mapped::Kept(spelling);
         }
-        match &self.0 {
+        match &self.scheme {
+            Scheme::Prefix | Scheme::Keep(_) if self.escapes() && needs_escape(spelling) => Mapped::Escaped(spelling),
             Scheme::Prefix => prefixed(spelling),
             Scheme::Keep(taken) if taken.includes(name, spelling, is_in_scope) => prefixed(spelling),
             Scheme::Keep(_) => Mapped::Kept(spelling),
@@ -160,6 +178,10 @@ impl Naming {
 #[inline]
 fn prefixed(spelling: &str) -> Mapped<'_> {
     if spelling.len() + PREFIX.len() <= LONGEST_NAME { Mapped::Prefixed(spelling) } else { Mapped::Kept(spelling) }
+}
+
+fn needs_escape(spelling: &str) -> bool {
+    spelling.contains("__") || spelling.starts_with(ESCAPED_PREFIX)
 }
 
 fn collisions<'a>(hash: &NameHash, modules: impl IntoIterator<Item = &'a Module>) -> Vec<Collision> {
@@ -313,10 +335,23 @@ impl Mapped<'_> {
             Mapped::Kept(spelling) => spelling,
             Mapped::Prefixed(spelling) => text.write_str(PREFIX).map(|()| spelling)?,
             Mapped::FixedFunction(stem) => text.write_str(FIXED_FUNCTION_PREFIX).map(|()| stem)?,
+            Mapped::Escaped(spelling) => return write_escaped(spelling, text),
             Mapped::Hashed { hash, collision } => return write_hashed(hash, collision, text),
         };
         text.write_str(spelling)
     }
+}
+
+#[cold]
+fn write_escaped(spelling: &str, text: &mut impl Write) -> fmt::Result {
+    text.write_str(ESCAPED_PREFIX)?;
+    for letter in spelling.chars() {
+        text.write_char(letter)?;
+        if letter == '_' {
+            text.write_char('0')?;
+        }
+    }
+    Ok(())
 }
 
 #[inline(never)]

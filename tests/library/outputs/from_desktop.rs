@@ -363,3 +363,9 @@ fn a_varying_that_nothing_feeds_is_zero() {
     let [_, second] = program([&vertex("330", "void main() {}").to("essl300"), &second]);
     second.has(&["_1_unfed = vec4(0.0);"]).lacks(&["in highp"]);
 }
+
+#[test]
+fn a_name_with_two_underscores_is_escaped_for_essl() {
+    let body = "uniform float a__b, _u0a_0_0b; out vec4 color; void main() { color = vec4(a__b + _u0a_0_0b); }";
+    becomes(&fragment("330", body), "essl300", &["_u0a_0_0b + _u0_0u0a_00_00b"]);
+}
