@@ -9,6 +9,8 @@
 mod context;
 mod header;
 mod library;
+#[cfg(any(feature = "shape", feature = "desktop-in"))]
+mod luminance;
 mod reach;
 mod sequences;
 #[cfg(feature = "shape")]

@@ -5,11 +5,10 @@ use super::needs::{Fit, Unmet};
 use crate::config::Target;
 use crate::diagnostic::Code;
 use crate::ir::{ExprKind, Module};
-use crate::lang::{
-    Behavior, BinaryOp, Dialect, Extension, Extensions, Feature, Precision, Profile, Scalar, Type, Version,
-};
+use crate::lang::{Behavior, BinaryOp, Dialect, Extension, Extensions, Feature, Precision, Profile, Type, Version};
 use crate::lower::context::Lowering;
 use crate::lower::header::Edition;
+use crate::lower::luminance::as_luminance;
 use crate::source::Span;
 
 /// These only let a shader say what the program could set through the API.
@@ -146,12 +145,8 @@ fn respell(module: &mut Module, fit: &Fit) {
         let is_narrower = module[id].ty != overload.get().result;
         module[id].kind = ExprKind::Builtin { overload, arguments };
         if is_narrower {
-            // `shadow2D` gave a luminance.
             module[id].ty = overload.get().result;
-            module.wrap(id, |module, depth| {
-                let (gray, one) = (module.make(Type::vector(Scalar::Float, 3), &[depth]), module.float(1.0));
-                module.make(Type::VEC4, &[gray, one])
-            });
+            module.wrap(id, as_luminance);
         }
     }
     // Outside `precise`, which such a dialect lacks too, it means no more than this.

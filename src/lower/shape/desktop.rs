@@ -3,6 +3,7 @@
 use crate::ir::{ExprKind, Module, Storage};
 use crate::lang::{Builtin, BuiltinVariable, Feature, Interpolation, Scalar, Type};
 use crate::lower::context::Lowering;
+use crate::lower::luminance::as_luminance;
 
 /// Ensures: no lookup is a `shadow…` function that gives a `vec4`, and no built-in variable has an `ARB` name if it has
 /// another.
@@ -25,10 +26,8 @@ pub fn modernize_builtins(cx: &mut Lowering) {
         let (builtin, values) = (overload.get().builtin, module[arguments].to_vec());
         if is_old(builtin) && module[id].ty == Type::VEC4 {
             let passed = module.call_builtin(builtin.modern(), &values);
-            // It gave a luminance.
-            let (gray, one) = (module.make(Type::vector(Scalar::Float, 3), &[passed]), module.float(1.0));
-            let new = module.make(Type::VEC4, &[gray, one]);
-            module.replace(id, new);
+            let color = as_luminance(module, passed);
+            module.replace(id, color);
         }
     }
 }
