@@ -37,7 +37,7 @@ pub use declarations::{
 pub use expr::{Expr, ExprFlags, ExprId, ExprKind, Swizzle};
 pub use import::Import;
 pub use stage::{Modes, StageLayout};
-pub use stmt::{Block, Case, FlowHint, Loop, LoopKind, Stmt, StmtId, StmtKind};
+pub use stmt::{Block, Case, FlowHint, Loop, LoopCount, LoopKind, Stmt, StmtId, StmtKind};
 #[cfg(feature = "shape")]
 pub use types::Array;
 pub use types::{Contents, Field, Length, StructKind, Types};
@@ -104,6 +104,8 @@ pub struct Notes {
     pub features: Features,
     /// The uses of the features that leave no trace in the IR, and that a target may refuse.
     pub unportable: Vec<(Feature, Span)>,
+    /// By the first token of the loop, and in its order.
+    pub loop_counts: Vec<(u32, LoopCount, u32)>,
     /// The extensions that an `#extension` line enabled by name, and what those imply.
     pub enabled_extensions: Extensions,
     /// The extensions without which the shader would not have compiled.
@@ -116,7 +118,7 @@ pub struct Notes {
 }
 
 reusable!(Notes {
-    storage: dynamic_indices, unportable, precision_from_constants;
+    storage: dynamic_indices, unportable, loop_counts, precision_from_constants;
     values: builtins, features, enabled_extensions, used_extensions, has_discard, redeclares_outputs,
         has_opaque_sequence;
 });

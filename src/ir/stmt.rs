@@ -87,6 +87,16 @@ pub enum FlowHint {
     Keep,
 }
 
+/// What an attribute says of the iterations of a loop, in the order of SPIR-V's operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopCount {
+    MinIterations,
+    MaxIterations,
+    IterationMultiple,
+    PeelCount,
+    PartialCount,
+}
+
 impl Stmt {
     /// A statement that no one wrote.
     pub fn generated(kind: StmtKind) -> Stmt {

@@ -38,6 +38,7 @@ impl Checker<'_> {
         }
         let instance = block.instance.map(|instance| self.tree[instance]);
         if matches!(block.name.name, Name::PER_VERTEX | Name::PER_FRAGMENT) && self.port(qualifiers.storage).is_some() {
+            self.require(Feature::RedeclaredBlock, span);
             return self.redeclare_block(block.name, qualifiers, start, instance);
         }
         if self.is_vulkan() && matches!(block.name.name, Name::MESH_PER_VERTEX | Name::MESH_PER_PRIMITIVE) {
@@ -172,7 +173,10 @@ impl Checker<'_> {
     }
 
     fn block_member(&mut self, member: &Variables, block: &Qualifiers, block_layout: &WrittenLayout, is_last: bool) {
-        let written = self.qualifiers_at(member.qualifiers, Site::Member(block.storage));
+        let is_builtin = |it: &Declarator| BuiltinVariable::named(it.name.name).is_some();
+        let has_builtin = self.is_vulkan() && self.tree[member.declarators].iter().any(is_builtin);
+        let site = if has_builtin { Site::BuiltinMember } else { Site::Member(block.storage) };
+        let written = self.qualifiers_at(member.qualifiers, site);
         self.refuse_definition(member.ty, "a block");
         let (element, span) = (self.specified_type(member.ty), self.tree[member.ty].span);
         let (mut qualifiers, layout) = self.member_qualifiers(&written, block, element, span);

@@ -76,7 +76,7 @@ impl Checker<'_> {
                     && !allowed.contains(kind)
                     && written.site.is_some_and(|site| site.ignored_layouts().contains(kind))
                 {
-                    self.ignore_layout(word, item.span);
+                    self.ignore_layout(word, &with_item, item.span);
                     continue;
                 }
                 let (code, problem) = if !allowed.contains(kind) {

@@ -85,8 +85,10 @@ impl Checker<'_> {
             && variable
                 .builtin
                 .is_some_and(|it| !matches!(it, BuiltinVariable::FragCoord | BuiltinVariable::PointCoord));
-        if is_fixed_input || !self.port_kinds(variable.storage()).contains(Kinds::INVARIANT) {
-            let what = if Feature::InvariantInput.is_in(self.dialect) { "varyings and outputs" } else { "outputs" };
+        let has_inputs = Feature::InvariantInput.is_in(self.dialect) && !self.is_vulkan();
+        let is_refused_input = is_fixed_input || self.is_vulkan() && variable.storage() == Storage::Input;
+        if is_refused_input || !self.port_kinds(variable.storage()).contains(Kinds::INVARIANT) {
+            let what = if has_inputs { "varyings and outputs" } else { "outputs" };
             self.report(Code::InvalidInvariant, span, format!("only {what} can be `invariant`"));
         } else if usage.contains(Usage::USED) && !self.is_webgl {
             self.report(Code::InvalidInvariant, span, "`invariant` must come before any use of the variable");

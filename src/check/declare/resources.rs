@@ -39,7 +39,9 @@ impl Checker<'_> {
     /// Each element of an array takes the next binding.
     pub(super) fn check_binding(&mut self, variable: &Variable, resource: Resource) {
         if let Some(binding) = variable.qualifiers.layout.binding
-            && self.require(Feature::BindingLayout, variable.span)
+            && (self.try_feature(Feature::BindingLayout, variable.span)
+                || self.try_feature(Feature::BufferBinding, variable.span)
+                || self.require(Feature::BindingLayout, variable.span))
             && !self.is_vulkan()
         {
             let needed = u64::from(binding) + u64::from(self.module.types.element_count(variable.ty));

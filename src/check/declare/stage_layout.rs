@@ -21,6 +21,9 @@ impl Checker<'_> {
         if self.is_vulkan() && written.storage.is_none() && written.kinds.contains(Kinds::LAYOUT) {
             return self.lone_layout(&written);
         }
+        if self.is_vulkan() && written.kinds == Kinds::STORAGE && self.global_storage(&written).is_interface() {
+            return self.report_ignored(self.span_of_kind(&written, Kinds::STORAGE));
+        }
         if !written.kinds.contains(Kinds::LAYOUT | Kinds::STORAGE) {
             self.report(Code::Syntax, span.last_token(), "expected a type, found `;`");
             return;

@@ -69,7 +69,7 @@ impl Checker<'_> {
         ];
         for (builtin, primitive) in indices {
             if let Some(span) = self.first_use(builtin)
-                && self.module.layout.output_primitive.is_some_and(|declared| declared != primitive)
+                && self.module.layout.output_primitive != Some(primitive)
             {
                 self.report(
                     Code::ConflictingLayout,

@@ -4,7 +4,7 @@ use super::constants::shape;
 use super::emitter::{Emitter, Typed};
 use crate::diagnostic::Code;
 use crate::ir::ExprId;
-use crate::lang::{Builtin, Overload, OverloadId, Role, Scalar, Stage, Type};
+use crate::lang::{Builtin, Overload, OverloadId, Role, Scalar, ScalarKind, Stage, Type};
 use crate::source::Span;
 use spirv::{Capability, GlslStd450Op, GroupOperation, MemorySemantics, Op, Scope, Word};
 
@@ -27,6 +27,10 @@ enum Recipe {
     Pair(Opcode),
     /// It takes only 32-bit floats.
     Derivative(Opcode),
+    /// It takes only 32-bit integers.
+    Widened(Opcode),
+    /// `min3`, `max3` and `mid3`, from the instructions for two operands, which every device has.
+    OfThree,
     Interpolate(Opcode),
     /// On a variable in a buffer or in shared memory.
     Atomic(Opcode),
@@ -117,6 +121,16 @@ impl Emitter<'_> {
                 let slope = self.op(opcode.core(), wide, [value]);
                 self.convert(slope, wide.ty, result)
             }
+            Recipe::Widened(opcode) => {
+                let is_signed = shape(overload.first).scalar.is_signed();
+                let operand = result.with(result.ty.with_scalar(if is_signed { Scalar::Int } else { Scalar::Uint }));
+                let value = self.value_as(arguments[0], operand);
+                self.push(value);
+                let wide = result.with(result.ty.with_scalar(Scalar::Int));
+                let found = self.apply(opcode, wide, mark);
+                self.convert(found, wide.ty, result)
+            }
+            Recipe::OfThree => self.pick_of_three(overload.builtin, result, arguments),
             Recipe::Interpolate(opcode) => self.interpolate(opcode, result, arguments),
             Recipe::Atomic(opcode) => {
                 let pointer = self.place(arguments[0]).pointer;
@@ -228,6 +242,29 @@ impl Emitter<'_> {
             self.store(place, first, false);
         }
         first
+    }
+
+    #[inline(never)]
+    fn pick_of_three(&mut self, builtin: Builtin, result: Typed, arguments: &[ExprId]) -> Word {
+        let (min, max) = match shape(result.ty).scalar.kind() {
+            ScalarKind::Float => (GlslStd450Op::FMin, GlslStd450Op::FMax),
+            ScalarKind::Signed => (GlslStd450Op::SMin, GlslStd450Op::SMax),
+            _ => (GlslStd450Op::UMin, GlslStd450Op::UMax),
+        };
+        let [a, b, c] = [0, 1, 2].map(|position| self.value(arguments[position]));
+        let mut pick = |op, operands: [Word; 2]| {
+            let mark = self.mark();
+            self.tables.operands.extend(operands);
+            self.gathered_extended(op, result, mark)
+        };
+        if builtin == Builtin::Mid3 {
+            let (low, high) = (pick(min, [a, b]), pick(max, [a, b]));
+            let capped = pick(min, [high, c]);
+            return pick(max, [low, capped]);
+        }
+        let op = if builtin == Builtin::Min3 { min } else { max };
+        let first = pick(op, [a, b]);
+        pick(op, [first, c])
     }
 
     #[inline(never)]

@@ -106,6 +106,13 @@ pub fn extension_for(capability: Capability, version: SpirvVersion) -> Option<&'
         VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", 5),
         DotProduct => ("SPV_KHR_integer_dot_product", 6),
         AtomicFloat32AddEXT | AtomicFloat64AddEXT => ("SPV_EXT_shader_atomic_float_add", NEVER),
+        AtomicFloat16AddEXT => ("SPV_EXT_shader_atomic_float16_add", NEVER),
+        AtomicFloat16MinMaxEXT | AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => {
+            ("SPV_EXT_shader_atomic_float_min_max", NEVER)
+        }
+        CooperativeMatrixLayoutsARM => ("SPV_ARM_cooperative_matrix_layouts", NEVER),
+        CoreBuiltinsARM => ("SPV_ARM_core_builtins", NEVER),
+        ShaderSMBuiltinsNV => ("SPV_NV_shader_sm_builtins", NEVER),
         ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => {
             ("SPV_KHR_compute_shader_derivatives", NEVER)
         }

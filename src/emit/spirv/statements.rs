@@ -4,7 +4,9 @@ use super::emitter::{Emitter, Exits, Home};
 use super::limits::Limit;
 use super::writer::SpirvVersion;
 use crate::arena::List;
-use crate::ir::{Block, Case, Contents, ExprId, FlowHint, Loop, LoopKind, Stmt, StmtKind, Usage, VariableId};
+use crate::ir::{
+    Block, Case, Contents, ExprId, FlowHint, Loop, LoopCount, LoopKind, Stmt, StmtKind, Usage, VariableId,
+};
 use crate::lang::Type;
 use crate::source::Span;
 use spirv::{Capability, LoopControl, Op, SelectionControl, StorageClass, Word};
@@ -166,18 +168,42 @@ impl Emitter<'_> {
         self.close_construct(merge, is_reached);
     }
 
-    #[inline(never)]
-    fn repeat(&mut self, repeat: &Loop, span: Span) {
-        self.statements(repeat.init);
-        let [header, first, next_iteration, merge] = std::array::from_fn(|_| self.out.fresh_id());
-        let control = match repeat.hint {
+    /// The mask, and its operands. Counts are only hints, which versions before 1.4 cannot give.
+    fn loop_control(&self, hint: Option<FlowHint>, span: Span) -> (LoopControl, Vec<Word>) {
+        let mut control = match hint {
             Some(FlowHint::Straighten) => LoopControl::UNROLL,
             Some(FlowHint::Keep) => LoopControl::DONT_UNROLL,
             None => LoopControl::NONE,
         };
+        let all = &self.module.notes.loop_counts;
+        if all.is_empty() || self.out.version < SpirvVersion(4) {
+            return (control, Vec::new());
+        }
+        let own = all[all.partition_point(|it| it.0 < span.start)..].iter().take_while(|it| it.0 == span.start);
+        let mut counts = [None; 5];
+        for &(_, kind, count) in own {
+            control |= match kind {
+                LoopCount::MinIterations => LoopControl::MIN_ITERATIONS,
+                LoopCount::MaxIterations => LoopControl::MAX_ITERATIONS,
+                LoopCount::IterationMultiple => LoopControl::ITERATION_MULTIPLE,
+                // SPIR-V forbids them on a loop that is not to be unrolled.
+                LoopCount::PeelCount | LoopCount::PartialCount if hint == Some(FlowHint::Keep) => continue,
+                LoopCount::PeelCount => LoopControl::PEEL_COUNT,
+                LoopCount::PartialCount => LoopControl::PARTIAL_COUNT,
+            };
+            counts[kind as usize] = Some(count);
+        }
+        (control, counts.into_iter().flatten().collect())
+    }
+
+    #[inline(never)]
+    fn repeat(&mut self, repeat: &Loop, span: Span) {
+        self.statements(repeat.init);
+        let [header, first, next_iteration, merge] = std::array::from_fn(|_| self.out.fresh_id());
+        let (control, counts) = self.loop_control(repeat.hint, span);
         self.jump(header);
         self.start_block(header);
-        self.out.body.add(Op::LoopMerge, [merge, next_iteration, control.bits()]);
+        self.out.body.add_list(Op::LoopMerge, [merge, next_iteration, control.bits()], &counts);
         self.open_construct(span);
         self.jump(first);
         self.start_block(first);

@@ -280,7 +280,6 @@ impl Search<'_> {
             }
             (Storage::Buffer, _) => {
                 self.word(true, Meaning::Qualifier(QualifierWord::Buffer), span);
-                self.feature(binding.is_some(), Feature::BindingLayout, span);
             }
             (Storage::Input, Stage::Vertex) => {
                 self.feature(location.is_some(), Feature::AttributeLocation, span);

@@ -12,6 +12,7 @@ pub fn extensions_for(capability: Capability) -> Option<&'static [&'static str]>
         MultiViewport | ShaderLayer | ShaderViewportIndex | ShaderViewportIndexLayerEXT | StencilExportEXT => &[],
         SampleRateShading | DerivativeControl | InterpolationFunction | InputAttachment | ShaderClockKHR => &[],
         FragmentShadingRateKHR | FragmentFullyCoveredEXT | FragmentDensityEXT => &[],
+        ShaderSMBuiltinsNV | CoreBuiltinsARM | CooperativeMatrixLayoutsARM => &[],
         Sampled1D | SampledRect | SampledCubeArray | SampledBuffer | ImageGatherExtended | ImageQuery => &[],
         Image1D | ImageRect | ImageCubeArray | ImageBuffer | ImageMSArray | StorageImageMultisample => &[],
         StorageImageExtendedFormats | StorageImageReadWithoutFormat | StorageImageWriteWithoutFormat => &[],

@@ -4,6 +4,7 @@
 //! warning and no error.
 
 use crate::check::Checker;
+use crate::check::declare::layout::WrittenLayout;
 use crate::check::declare::qualifiers::{Kinds, Written};
 use crate::diagnostic::Code;
 use crate::ir::{QualifierFlags, Qualifiers, Storage};
@@ -24,6 +25,7 @@ pub enum Site {
     Member(Storage),
     /// A built-in variable or block that is declared again.
     Builtin,
+    BuiltinMember,
     Defaults,
 }
 
@@ -47,6 +49,7 @@ impl Site {
         match self {
             Site::Nothing => OF_VARIABLES | OF_FRAGMENTS | Layouts::CAPTURE_BUFFER | Layouts::CAPTURE_OFFSET,
             Site::Builtin => OF_VARIABLES,
+            Site::BuiltinMember => OF_FRAGMENTS,
             Site::Local | Site::Global => Layouts::SET,
             Site::Parameter | Site::Field => NUMBERS | OF_FRAGMENTS,
             Site::Block | Site::Member(_) => Layouts::SET | OF_FRAGMENTS,
@@ -80,7 +83,7 @@ impl Site {
             (Site::Member(Storage::Buffer), _) => (none, Kinds::NON_UNIFORM),
             (Site::Member(Storage::Input), _) => (memory, none),
             (Site::Member(_), _) => (memory, Kinds::NON_UNIFORM),
-            (Site::Builtin, _) => (none, Kinds::NON_UNIFORM),
+            (Site::Builtin | Site::BuiltinMember, _) => (none, Kinds::NON_UNIFORM),
             (Site::Defaults, Some(Out)) => (Kinds::PRECISE | Kinds::INVARIANT, none),
             (Site::Defaults, _) => (Kinds::PRECISE, none),
         }
@@ -116,10 +119,19 @@ impl Checker<'_> {
         }
     }
 
-    /// A layout that is ignored must still be one that the shader has.
+    /// A layout that is ignored must still be one that the shader has, with a value that it can take.
     #[cold]
-    pub(in crate::check::declare) fn ignore_layout(&mut self, word: &LayoutWord, span: Span) {
-        if self.require(word.feature, span) {
+    pub(in crate::check::declare) fn ignore_layout(&mut self, word: &LayoutWord, read: &WrittenLayout, span: Span) {
+        if !self.require(word.feature, span) {
+            return;
+        }
+        let is_of_feedback = (Layouts::CAPTURE_BUFFER | Layouts::CAPTURE_OFFSET).contains(word.kind);
+        if is_of_feedback && self.feedback_layouts(Storage::Output).is_empty() {
+            let message = format!("a {} shader has no transform feedback", self.stage.description());
+            self.report(Code::InvalidLayout, span, message);
+        } else if word.kind == Layouts::ALIGN && read.align.is_some_and(|align| !align.is_power_of_two()) {
+            self.report(Code::InvalidLayout, span, "`align` must be a power of two");
+        } else {
             self.report_ignored(span);
         }
     }

@@ -54,6 +54,10 @@ impl Checker<'_> {
             if !self.require(feature, span) {
                 continue;
             }
+            let argument = attribute.argument.map(|argument| self.full_expression(argument));
+            if argument.is_some_and(|argument| !self.check_attribute_argument(argument)) {
+                continue;
+            }
             if mode.is_empty() || function != Name::MAIN || attribute.argument.is_some() {
                 self.report(Code::IgnoredAttribute, span, "this attribute means nothing on this function");
             } else {

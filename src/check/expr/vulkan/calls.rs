@@ -69,8 +69,17 @@ impl Checker<'_> {
     fn check_atomic_type(&mut self, overload: &Overload, arguments: List<ExprId>, name: Span) {
         let texture = overload.first.as_texture();
         let Some(scalar) = overload.first.scalar().or(texture.map(|it| it.texel.scalar())) else { return };
-        if scalar.is_float() && overload.builtin != Builtin::ImageAtomicExchange {
-            self.require(Feature::AtomicFloat, name);
+        let feature = match overload.builtin {
+            _ if !scalar.is_float() => None,
+            Builtin::ImageAtomicExchange => None,
+            Builtin::AtomicMin | Builtin::AtomicMax | Builtin::ImageAtomicMin | Builtin::ImageAtomicMax => {
+                Some(Feature::AtomicFloat2)
+            }
+            _ if scalar == Scalar::Float16 => Some(Feature::AtomicFloat2),
+            _ => Some(Feature::AtomicFloat),
+        };
+        if let Some(feature) = feature {
+            self.require(feature, name);
         }
         let image = self.module[arguments][0];
         let Some(root) = self.module.root_variable(image).filter(|_| texture.is_some()) else { return };

@@ -49,6 +49,7 @@ impl Checker<'_> {
         let number = self.module.integer_value(value).filter(|_| self.module[value].is_constant());
         let parameter =
             number.and_then(|it| it.try_into().ok()).map(Length::Fixed).or_else(|| self.specialized_length(value));
+        let parameter = parameter.filter(|&it| self.written_default(it).is_none_or(|default| default >= 0));
         if parameter.is_none() {
             self.report(
                 Code::NotConstant,

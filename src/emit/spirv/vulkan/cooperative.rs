@@ -5,7 +5,7 @@ use crate::emit::spirv::emitter::{Emitter, Typed};
 use crate::emit::spirv::operators::{Operand, conversion, opcode};
 use crate::ir::{Cooperative, ExprId};
 use crate::lang::{BinaryOp, ScalarKind, Type};
-use spirv::{Capability, CooperativeMatrixOperands, Op, Word};
+use spirv::{Capability, CooperativeMatrixLayout, CooperativeMatrixOperands, Op, Word};
 
 impl Emitter<'_> {
     pub fn declare_cooperative(&mut self, matrix: Cooperative) -> Word {
@@ -64,6 +64,14 @@ impl Emitter<'_> {
         let &[matrix, array, element, stride, layout] = arguments else {
             unreachable!("the table gives five arguments")
         };
+        let known_layout =
+            self.module.integer_value(layout).and_then(|it| CooperativeMatrixLayout::from_u32(it as u32));
+        if let Some(
+            CooperativeMatrixLayout::RowBlockedInterleavedARM | CooperativeMatrixLayout::ColumnBlockedInterleavedARM,
+        ) = known_layout
+        {
+            self.out.require(Capability::CooperativeMatrixLayoutsARM);
+        }
         let loaded = (op == Op::CooperativeMatrixLoadKHR).then(|| self.place(matrix));
         let stored = loaded.is_none().then(|| self.value(matrix));
         let (array, element) = (self.place(array), self.value(element));

@@ -155,7 +155,17 @@ impl Emitter<'_> {
     pub fn require_for_atomic(&mut self, op: Op, scalar: Scalar) {
         match (op, scalar) {
             (Op::AtomicFAddEXT, Scalar::Double) => self.out.require(Capability::AtomicFloat64AddEXT),
+            (Op::AtomicFAddEXT, Scalar::Float16) => {
+                self.out.require(Capability::AtomicFloat16AddEXT);
+                // The capability has an extension of its own, which lacks the instruction.
+                self.out.require_extension("SPV_EXT_shader_atomic_float_add");
+            }
             (Op::AtomicFAddEXT, _) => self.out.require(Capability::AtomicFloat32AddEXT),
+            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, _) => self.out.require(match scalar {
+                Scalar::Float16 => Capability::AtomicFloat16MinMaxEXT,
+                Scalar::Double => Capability::AtomicFloat64MinMaxEXT,
+                _ => Capability::AtomicFloat32MinMaxEXT,
+            }),
             (_, Scalar::Int64 | Scalar::Uint64) => self.out.require(Capability::Int64Atomics),
             _ => {}
         }
