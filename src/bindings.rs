@@ -98,4 +98,7 @@ pub struct Handle {
     pub read_only: bool,
     /// Whether it is an image that is declared as only written.
     pub write_only: bool,
+    /// The other textures that are sampled with this sampler, where the language has too few for each to have its own.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub shared_with: Vec<String>,
 }

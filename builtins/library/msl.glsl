@@ -1,9 +1,5 @@
 // Functions that only Metal lacks.
 
-float distance_(float x, float y) {
-    return abs(x - y);
-}
-
 #define FOR_METAL(vec, ivec, uvec) \
     vec radians_(vec angle) { return angle * 0.017453292519943295; } \
     vec degrees_(vec angle) { return angle * 57.29577951308232; } \

@@ -1,17 +1,17 @@
 // The work of a sampler that takes the nearest texel. `state` has three wrap modes, and the highest level to sample.
 
 #define LEVEL_OF_DETAIL(vec, ivec) \
-    float level_of_detail(vec across, vec down, ivec size) { \
+    float level_of_detail_(vec across, vec down, ivec size) { \
         return log2(max(length(across * vec(size)), length(down * vec(size)))); \
     }
 LEVEL_OF_DETAIL(vec2, ivec2)
 LEVEL_OF_DETAIL(vec3, ivec3)
 
-vec2 queried_detail(float detail, int levels) {
+vec2 queried_detail_(float detail, int levels) {
     return vec2(clamp(detail, 0.0, float(levels - 1)), detail);
 }
 
-int nearest_level(float detail, int levels, ivec4 state) {
+int nearest_level_(float detail, int levels, ivec4 state) {
     return int(clamp(ceil(detail - 0.5), 0.0, float(min(levels - 1, state.w))));
 }
 
@@ -26,19 +26,19 @@ int wrap(float at, int size, int offset, int mode) {
     return int(clamp(texel, 0.0, float(size - 1)));
 }
 
-ivec2 nearest_texel(vec2 at, ivec2 first_size, int level, ivec2 offset, ivec4 state) {
+ivec2 nearest_texel_(vec2 at, ivec2 first_size, int level, ivec2 offset, ivec4 state) {
     ivec2 size = max(first_size >> level, 1);
     return ivec2(wrap(at.x, size.x, offset.x, state.x), wrap(at.y, size.y, offset.y, state.y));
 }
 
-ivec3 nearest_texel(vec3 at, ivec3 first_size, int level, ivec3 offset, ivec4 state) {
+ivec3 nearest_texel_(vec3 at, ivec3 first_size, int level, ivec3 offset, ivec4 state) {
     ivec3 size = max(first_size >> level, 1);
     int z = wrap(at.z, size.z, offset.z, state.z);
     return ivec3(wrap(at.x, size.x, offset.x, state.x), wrap(at.y, size.y, offset.y, state.y), z);
 }
 
 // The low bits of GL_NEVER to GL_ALWAYS stand for less, equal and greater. 0 is GL_LEQUAL.
-float compare_depth(float reference, float depth, int function) {
+float compare_depth_(float reference, float depth, int function) {
     float clamped = clamp(reference, 0.0, 1.0);
     int relation = clamped < depth ? 1 : clamped == depth ? 2 : 4;
     return float(((function == 0 ? 0x203 : function) & relation) != 0);
@@ -65,13 +65,13 @@ mat3 axes_of(int face) {
 }
 
 // s and t, which stay below 1, and the face.
-vec3 place_on_face(vec3 direction) {
+vec3 place_on_face_(vec3 direction) {
     int face = face_of(direction);
     vec3 own = direction * axes_of(face);
     return vec3(clamp(0.5 * own.xy / own.z + 0.5, 0.0, 0.999999), float(face));
 }
 
-vec2 slope_on_face(vec3 direction, vec3 slope) {
+vec2 slope_on_face_(vec3 direction, vec3 slope) {
     mat3 axes = axes_of(face_of(direction));
     vec3 own = direction * axes;
     vec3 change = slope * axes;
@@ -79,9 +79,9 @@ vec2 slope_on_face(vec3 direction, vec3 slope) {
 }
 
 // The texel, and its face, that lies `shift` texels from where `direction` points.
-ivec3 texel_beside(vec3 direction, vec2 shift, ivec2 size) {
-    vec3 place = place_on_face(direction);
+ivec3 texel_beside_(vec3 direction, vec2 shift, ivec2 size) {
+    vec3 place = place_on_face_(direction);
     vec2 centre = (floor(place.xy * vec2(size) + shift) + 0.5) / vec2(size);
-    vec3 beside = place_on_face(axes_of(int(place.z)) * vec3(2.0 * centre - 1.0, 1.0));
+    vec3 beside = place_on_face_(axes_of(int(place.z)) * vec3(2.0 * centre - 1.0, 1.0));
     return ivec3(beside * vec3(size, 1.0));
 }

@@ -8,7 +8,7 @@ use crate::ir::block_layout::{BlockLayouts, PlacedField, Rules};
 use crate::ir::{Length, Module, Storage, Usage, VariableId};
 use crate::lang::{Scalar, Type};
 use crate::lower::Lowered;
-use crate::reflect::{Block, Budget, Entry, Reflection, TooLarge, Variable};
+use crate::reflect::{Block, Budget, Entry, Path, Reflection, TooLarge, Variable};
 use crate::vulkan::{Constant, Descriptor, Member, PushConstants, StageVariable, VulkanLayout};
 use hashbrown::HashSet;
 use std::collections::BTreeMap;
@@ -59,11 +59,12 @@ pub(super) struct Describer<'a> {
     stages: &'a [Lowered],
     reflections: &'a [Reflection<'a>],
     budget: Budget,
+    path: Path,
 }
 
 impl<'a> Describer<'a> {
     pub fn new(stages: &'a [Lowered], reflections: &'a [Reflection<'a>], config: &Config) -> Describer<'a> {
-        Describer { stages, reflections, budget: Budget::new(&config.limits) }
+        Describer { stages, reflections, budget: Budget::new(&config.limits), path: Path::default() }
     }
 
     fn descriptor(&mut self, binding: &Binding, uses: &[Use]) -> Result<Descriptor, Refusal> {
@@ -117,7 +118,7 @@ impl<'a> Describer<'a> {
             if !self.budget.take_block(block) {
                 return Err(too_large(block.0));
             }
-            members.extend(block.flatten().into_iter().map(member));
+            self.add_members(block, &mut members);
         }
         if views.len() > 1 {
             members.sort_by(|one, other| (one.offset, &one.name).cmp(&(other.offset, &other.name)));
@@ -137,14 +138,20 @@ impl<'a> Describer<'a> {
             (start, end) =
                 (start.min(offset), end.max(offset.saturating_add(layouts.extent(module[field].ty, rules).size)));
         }
-        let offset = start - start % WORD_BYTES;
+        let (offset, mut members) = (start - start % WORD_BYTES, Vec::new());
+        self.add_members(block, &mut members);
         Ok(PushConstants {
             name: block.name().to_owned(),
             stages: vec![module.stage],
             offset,
             size: end.saturating_sub(offset).div_ceil(WORD_BYTES).saturating_mul(WORD_BYTES),
-            members: block.flatten().into_iter().map(member).collect(),
+            members,
         })
+    }
+
+    fn add_members(&mut self, block: Block, members: &mut Vec<Member>) {
+        members.reserve(block.0.types().fields_of(block.0.ty).len());
+        block.for_each_entry(&mut self.path, &mut |entry| members.push(member(entry)));
     }
 
     fn block(&self, Use { stage, variable, .. }: Use) -> Block<'a> {
@@ -153,20 +160,20 @@ impl<'a> Describer<'a> {
 
     /// Of the loose uniforms' block and of the counters' blocks, each stage has only the members that it uses.
     fn gathered(&mut self, uses: &[Use]) -> Result<Vec<Member>, Refusal> {
-        let (mut seen, mut entries) = (HashSet::new(), Vec::new());
+        let first = self.block(uses[0]).0;
+        let (mut seen, mut members) = (HashSet::new(), Vec::with_capacity(first.types().fields_of(first.ty).len()));
         for &stage in uses {
-            for uniform in self.block(stage).fields().filter(|uniform| seen.insert((uniform.name(), uniform.offset())))
-            {
+            let is_new = |uniform: &Variable<'a>| uses.len() == 1 || seen.insert((uniform.name(), uniform.offset()));
+            for uniform in self.block(stage).fields().filter(is_new) {
                 if !self.budget.take_entries(uniform) {
                     return Err(too_large(uniform));
                 }
-                uniform.flatten(None, None, &mut entries);
+                uniform.for_each_entry(&mut self.path, &mut |entry| members.push(member(entry)));
             }
         }
-        let mut members: Vec<_> = entries.into_iter().map(member).collect();
         members.sort_by_key(|member| member.offset);
         for member in &mut members {
-            if self.block(uses[0]).is_storage() {
+            if Block(first).is_storage() {
                 member.ty = Type::ATOMIC_COUNTER;
             } else if member.ty.scalar() == Some(Scalar::Float16) {
                 (member.ty, member.half) = (member.ty.with_scalar(Scalar::Float), true);

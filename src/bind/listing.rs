@@ -24,6 +24,7 @@ pub fn list_bindings(
     let mut lists: Vec<Vec<Binding>> = Vec::with_capacity(stages.len());
     for (position, stage) in stages.iter().enumerate() {
         let mut bindings = located(&stage.module);
+        bindings.reserve_exact(stage.record.foreign.resources.len());
         for resource in &stage.record.foreign.resources {
             let shares = |other: usize, it: &Resource| {
                 if has_groups {
@@ -70,7 +71,10 @@ fn describe(
         });
     }
     let (ty, format, write_only) = (variable.ty, variable.qualifiers.layout.format, resource.access == Access::Write);
-    let handle = Handle { name, group, binding, ty, format, read_only, write_only };
+    let borrowed = stage.record.foreign.borrowed_samplers.iter();
+    let borrowers = borrowed.filter(|it| resource.kind == ResourceKind::Sampler && it.lender == resource.variable);
+    let shared_with = borrowers.map(|it| resource_name(stage, it.texture).to_owned()).collect();
+    let handle = Handle { name, group, binding, ty, format, read_only, write_only, shared_with };
     Ok(match resource.kind {
         ResourceKind::Sampler => Binding::Sampler(handle),
         ResourceKind::Image => Binding::Image(handle),

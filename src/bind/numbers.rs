@@ -7,7 +7,7 @@ use crate::ir::{Module, Storage, VariableId};
 use crate::lang::{Memory, Stage, Stages, TextureClass, Type};
 use crate::lower::Lowered;
 use crate::lower::shape::foreign::{Access, Record, Resource, Use, is_lone_sampler};
-use crate::target::{Capabilities, Family, Foreign, ResourceKind};
+use crate::target::{Capabilities, Foreign, ResourceKind};
 use crate::vulkan::UNIFORM_BLOCK_NAME;
 use hashbrown::{HashMap, HashSet};
 
@@ -26,9 +26,8 @@ pub fn assign(stages: &mut [Lowered], config: &Config, target: &Foreign) -> Resu
     stages.iter_mut().for_each(|stage| list_resources(&stage.module, &mut stage.record.foreign));
     let mut has_guessed = false;
     for sharing in stages.chunks_mut(if target.numbering.has_groups { usize::MAX } else { 1 }) {
-        let taken = render_targets(&sharing[0], config, target);
-        let slots =
-            Numberer { config, target, known: HashMap::new(), taken, has_guessed: &mut has_guessed }.number(sharing)?;
+        let (known, taken) = ((sharing.len() > 1).then(HashMap::new), render_targets(&sharing[0], config, target));
+        let slots = Numberer { config, target, known, taken, has_guessed: &mut has_guessed }.number(sharing)?;
         let resources = sharing.iter_mut().flat_map(|stage| &mut stage.record.foreign.resources);
         resources.zip(slots).for_each(|(resource, slot)| resource.slot = slot);
     }
@@ -37,13 +36,14 @@ pub fn assign(stages: &mut [Lowered], config: &Config, target: &Foreign) -> Resu
 }
 
 /// Direct3D 11 numbers a pixel shader's outputs in one run with what it writes besides.
-fn render_targets(stage: &Lowered, config: &Config, target: &Foreign) -> HashSet<(Family, Slot)> {
+fn render_targets(stage: &Lowered, config: &Config, target: &Foreign) -> HashSet<(ResourceKind, Slot)> {
     let applies = stage.module.stage == Stage::Fragment && config.target.backend().can.contains(Capabilities::DIRECT3D);
     let last = stage.record.foreign.outputs.last().filter(|_| applies);
     let count = last.map_or(0, |port| port.location + u32::from(port.index.unwrap_or(0)) + 1);
-    (0..count)
-        .map(|binding| ((target.numbering.family)(ResourceKind::Image, false), Slot { set: 0, binding }))
-        .collect()
+    let family = (target.numbering.family)(ResourceKind::Image, false).kind;
+    let mut taken = HashSet::with_capacity(count as usize + stage.record.foreign.resources.len());
+    taken.extend((0..count).map(|binding| (family, Slot { set: 0, binding })));
+    taken
 }
 
 /// The loose uniforms come first, and a sampler follows its texture.
@@ -116,13 +116,16 @@ fn identity(stage: &Lowered, id: VariableId) -> Option<Identity<'_>> {
     }
 }
 
+type Key<'a> = (ResourceKind, Access, Identity<'a>);
+
 /// For the stages that share their numbers.
 struct Numberer<'a> {
     config: &'a Config,
     target: &'a Foreign,
-    /// Each slot with the stages that have it. Two views of one descriptor in one stage need a slot each.
-    known: HashMap<(ResourceKind, Access, Identity<'a>), Vec<(Slot, Stages)>>,
-    taken: HashSet<(Family, Slot)>,
+    /// Each slot with the stages that have it. Two views of one descriptor in one stage need a slot each, so a stage
+    /// alone has no use for this.
+    known: Option<HashMap<Key<'a>, Vec<(Slot, Stages)>>>,
+    taken: HashSet<(ResourceKind, Slot)>,
     has_guessed: &'a mut bool,
 }
 
@@ -163,10 +166,11 @@ impl<'a> Numberer<'a> {
         let name = resource_name(stage, resource.variable);
         let family = (self.target.numbering.family)(resource.kind, resource.access == Access::Read);
         let group = |set| if self.target.numbering.has_groups { set } else { 0 };
-        let chosen = choices.slots.get(name).filter(|_| round == Round::Chosen);
+        let chosen = if round == Round::Chosen { choices.slots.get(name) } else { None };
         let chosen = chosen.map(|it| Slot { set: group(it.set), ..*it });
-        let key = identity(stage, resource.variable).map(|identity| (resource.kind, resource.access, identity));
-        let mut known = key.as_ref().and_then(|key| self.known.get_mut(key)).into_iter().flatten();
+        let identity = self.known.as_ref().and_then(|_| identity(stage, resource.variable));
+        let key = identity.map(|identity| (resource.kind, resource.access, identity));
+        let mut known = key.as_ref().and_then(|key| self.known.as_mut()?.get_mut(key)).into_iter().flatten();
         let own = stage.module.stage;
         if let Some((slot, users)) = known.find(|(slot, users)| !users.has(own) && chosen.is_none_or(|it| it == *slot))
         {
@@ -174,7 +178,7 @@ impl<'a> Numberer<'a> {
             return Ok(Some(*slot));
         }
         let set = group(texture.map(|it| it.set).or(layout.set).unwrap_or(choices.set));
-        let mut take = |slot: &Slot| slot.binding < family.count && self.taken.insert((family, *slot));
+        let mut take = |slot: &Slot| slot.binding < family.count && self.taken.insert((family.kind, *slot));
         let refuse = |code, message| Err(refusal(&stage.module, resource.variable, code, message));
         let slot = match round {
             Round::Chosen => match chosen {
@@ -200,8 +204,8 @@ impl<'a> Numberer<'a> {
                 Some(slot)
             }
         };
-        if let Some((key, slot)) = key.zip(slot) {
-            self.known.entry(key).or_default().push((slot, own.into()));
+        if let (Some(known), Some(key), Some(slot)) = (&mut self.known, key, slot) {
+            known.entry(key).or_default().push((slot, own.into()));
         }
         Ok(slot)
     }

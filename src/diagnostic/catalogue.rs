@@ -880,6 +880,10 @@ catalogue! {
     /// uniform, user clip planes, or the colour of back faces. The message says what happens in its place.
     W1005 StateNotKept,
 
+    /// HLSL and Metal have 16 samplers in a stage, and the shader samples more textures than that. So some elements of
+    /// an array share one sampler, which filters and wraps them all alike. Its binding lists them in `shared_with`.
+    W1006 SamplerShared,
+
     /// The shader is valid, but Vulkan has no way to say something in it: `EXT_YUV_target` or
     /// `EXT_shader_pixel_local_storage`.
     E1101 NotInVulkan,

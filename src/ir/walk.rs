@@ -62,6 +62,27 @@ impl Module {
         direct.into_iter().flatten().chain(self[listed].iter().copied())
     }
 
+    /// Whether all of them pass a test. It is for walks of a whole module, which an iterator would slow down.
+    #[cfg(feature = "foreign")]
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn all_operands(&self, kind: &ExprKind, mut test: impl FnMut(ExprId) -> bool) -> bool {
+        match *kind {
+            ExprKind::Error | ExprKind::Literal | ExprKind::Variable(_) => true,
+            ExprKind::Unary { operand: only, .. }
+            | ExprKind::Field { base: only, .. }
+            | ExprKind::Swizzle { base: only, .. }
+            | ExprKind::Length(only)
+            | ExprKind::Referent(only) => test(only),
+            ExprKind::Binary { left, right, .. }
+            | ExprKind::Assign { target: left, value: right, .. }
+            | ExprKind::Index { base: left, index: right } => test(left) && test(right),
+            ExprKind::Select { condition, accept, reject } => test(condition) && test(accept) && test(reject),
+            ExprKind::Construct(arguments) | ExprKind::Call { arguments, .. } | ExprKind::Builtin { arguments, .. } => {
+                self[arguments].iter().all(|&argument| test(argument))
+            }
+        }
+    }
+
     /// Calls `each` on the statements and expressions directly below `node`, in the order they are written.
     pub fn for_each_child(&self, node: Node, mut each: impl FnMut(Node)) {
         let stmt = match node {

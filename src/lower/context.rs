@@ -1,11 +1,11 @@
 //! What a pass works with.
 
 use super::header::Header;
-use super::library::Library;
+use super::library::{Library, Original};
 use crate::arena::{List, Reuse, reusable};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostics, Place, Report};
-use crate::ir::{ExprId, FunctionId, Loop, LoopKind, Module, Qualifiers, Stmt, StmtKind, VariableId};
+use crate::ir::{ExprId, FunctionId, Loop, LoopKind, Module, Qualifiers, Stmt, StmtKind, Usage, VariableId};
 use crate::lang::{BinaryOp, BuiltinVariable, Extension, Precision, Resource, Stage, Type, UnaryOp, Version};
 use crate::sort::sort_by_rank;
 use crate::source::{Source, Span};
@@ -31,7 +31,7 @@ pub(super) struct Scratch {
     /// The function that zeroes each large structure.
     pub zeroing_functions: HashMap<Type, FunctionId>,
     /// The functions of the library that stand at the front of `call_order`, each with its copy.
-    pub imported: Vec<(FunctionId, FunctionId)>,
+    pub imported: Vec<(Original, FunctionId)>,
     /// The functions that this pass has defined, each with the one that it must follow.
     new_helpers: Vec<(FunctionId, Option<FunctionId>)>,
     /// The last function in `call_order` before the shader's own.
@@ -218,7 +218,7 @@ impl<'a> Lowering<'a> {
         let precision = if end.saturating_add(stride) < 1024 { Precision::Medium } else { self.highest_precision() };
         let module = &mut *self.module;
         let counter = module.add_local("i", Type::INT, Some(precision));
-        module[counter].initializer = Some(start);
+        (module[counter].initializer, module[counter].usage) = (Some(start), Usage::GENERATED | Usage::WRITTEN);
         let init = module.stmts.add_list([Stmt::generated(StmtKind::Declare(counter))]);
         let (compared, stepped, end) = (module.mention(counter), module.mention(counter), module.int(end as i32));
         let condition = Some(module.operate(compared, BinaryOp::Less, end));

@@ -4,23 +4,65 @@ use super::context::Lowering;
 use super::reach::written_exprs;
 use crate::ir::{ExprKind, FunctionId, Import, Module, StmtKind, Storage};
 use crate::lang::{Builtin, Overload, OverloadId, Type};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
-/// The library's module, which is checked when a shader first needs it.
-pub struct Library(LazyLock<Box<Module>, fn() -> Box<Module>>);
+/// Each is a shader of its own, so that one which needs a function does not pay for checking all. The likelier come first.
+const FILES: &[&str] = &[
+    #[cfg(feature = "foreign")]
+    include_str!("../../builtins/library/mod.glsl"),
+    #[cfg(feature = "foreign")]
+    include_str!("../../builtins/library/inverse.glsl"),
+    #[cfg(feature = "hlsl")]
+    include_str!("../../builtins/library/mix.glsl"),
+    #[cfg(feature = "msl")]
+    include_str!("../../builtins/library/msl.glsl"),
+    include_str!("../../builtins/library/drivers.glsl"),
+    include_str!("../../builtins/library/packing.glsl"),
+    #[cfg(feature = "foreign")]
+    include_str!("../../builtins/library/geometry.glsl"),
+    #[cfg(feature = "foreign")]
+    include_str!("../../builtins/library/sampling.glsl"),
+    #[cfg(feature = "foreign")]
+    include_str!("../../builtins/library/parts.glsl"),
+    #[cfg(feature = "hlsl")]
+    include_str!("../../builtins/library/hyperbolic.glsl"),
+    #[cfg(feature = "hlsl")]
+    include_str!("../../builtins/library/bit_fields.glsl"),
+    #[cfg(all(feature = "msl", feature = "desktop-in"))]
+    include_str!("../../builtins/library/ballots.glsl"),
+];
+
+/// The modules of the library's files. Each is checked when a shader first needs it.
+pub struct Library {
+    check: fn(&str) -> Box<Module>,
+    modules: [OnceLock<Box<Module>>; FILES.len()],
+}
+
+/// A function of the library: the position of its file, and its id in that module.
+pub type Original = (usize, FunctionId);
 
 impl Library {
-    pub fn checked_by(check: fn() -> Box<Module>) -> Library {
-        Library(LazyLock::new(check))
+    pub fn checked_by(check: fn(&str) -> Box<Module>) -> Library {
+        Library { check, modules: Default::default() }
     }
 
-    /// A function has the built-in's name and `_`, since ESSL does not let it have the name itself.
-    fn find(&self, name: &str, types: &[Type]) -> Option<FunctionId> {
-        let module = &self.0;
-        module.functions.ids().find(|&id| {
-            let parameters = module[module[id].parameters].iter().map(|parameter| &parameter.ty);
-            parameters.eq(types) && module.name(module[id].name).trim_end_matches('_') == name
-        })
+    fn module(&self, file: usize) -> &Module {
+        self.modules[file].get_or_init(|| (self.check)(FILES[file]))
+    }
+
+    /// What a pass may ask for is declared with `_` after its name, since ESSL lets nothing have a built-in's own.
+    fn find(&self, name: &str, types: &[Type]) -> Option<Original> {
+        let in_file = |file: usize| {
+            let module = self.module(file);
+            let found = module.functions.ids().find(|&id| {
+                let parameters = module[module[id].parameters].iter().map(|parameter| &parameter.ty);
+                parameters.eq(types) && module.name(module[id].name).trim_end_matches('_') == name
+            });
+            found.map(|function| (file, function))
+        };
+        let is_checked = |file: &usize| self.modules[*file].get().is_some();
+        let may_declare = |file: &usize| FILES[*file].contains(&[name, "_("].concat());
+        (0..FILES.len()).filter(is_checked).chain((0..FILES.len()).filter(may_declare)).find_map(in_file)
     }
 }
 
@@ -50,10 +92,15 @@ pub fn replace_calls(cx: &mut Lowering, builtin: Builtin, is_replaced: impl Fn(&
 /// The shader's copy of a function that the library must have. It comes before all that is in `call_order` so far.
 #[cfg(feature = "foreign")]
 pub fn import(cx: &mut Lowering, name: &str, parameters: &[Type]) -> FunctionId {
-    let original = cx.library.find(name, parameters).expect("the library has what a target lacks");
-    let (known, highest) = (cx.scratch.imported.len(), cx.highest_precision());
-    let copy = Import::once(&cx.library.0, cx.module, original, highest, &mut cx.scratch.imported);
-    cx.module.call_order.splice(known..known, cx.scratch.imported[known..].iter().map(|&(_, copy)| copy));
+    let (file, original) = cx.library.find(name, parameters).expect("the library has what a target lacks");
+    let (highest, imported) = (cx.highest_precision(), &mut cx.scratch.imported);
+    let of_file = imported.iter().filter(|((from, _), _)| *from == file);
+    let mut copies: Vec<_> = of_file.map(|&((_, original), copy)| (original, copy)).collect();
+    let known = copies.len();
+    let copy = Import::once(cx.library.module(file), cx.module, original, highest, &mut copies);
+    let new = copies[known..].iter().map(|&(original, copy)| ((file, original), copy));
+    cx.module.call_order.splice(imported.len()..imported.len(), new.clone().map(|(_, copy)| copy));
+    imported.extend(new);
     copy
 }
 
@@ -78,9 +125,9 @@ impl Replacer<'_, '_> {
             return function;
         }
         match self.cx.library.find(id.get().builtin.spelling(), id.get().parameters()) {
-            Some(original) => {
+            Some((file, original)) => {
                 let highest = self.cx.highest_precision();
-                self.added.extend(Import::run(&self.cx.library.0, self.cx.module, original, highest));
+                self.added.extend(Import::run(self.cx.library.module(file), self.cx.module, original, highest));
             }
             None => self.apply_to_components(id.get()),
         }

@@ -139,6 +139,9 @@ passes! {
     glsl::webgl2::select_aggregates: has(ESSL),
     glsl::webgl2::drop_surplus_attributes: has(ESSL),
 
+    #[cfg(feature = "hlsl")]
+    shape::foreign::drop_unmentioned_long_arrays: has(DIRECT3D),
+
     // What a pass puts at the start of `main` runs before what earlier passes put there. So globals are zero when their
     // initializers run, and outputs before those may write them. Zeroing would make every output active.
     safety::globals::defer_initializers,

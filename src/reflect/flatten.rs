@@ -51,14 +51,32 @@ impl<'a> Variable<'a> {
             before = before.plus(leaf.tally());
         });
     }
+
+    /// Its entries, without their locations and bindings. `path` is as for a block.
+    #[cfg(feature = "shape")]
+    pub(crate) fn for_each_entry(self, path: &mut Path, each: &mut dyn FnMut(Entry<'a>)) {
+        path.start_at(self);
+        for_each_leaf(self, path, &mut |path, leaf| each(Entry::new(path, leaf)));
+    }
 }
 
 impl<'a> Block<'a> {
     /// The entries of its members. The caller has asked a [`Budget`](super::Budget).
     pub(crate) fn flatten(self) -> Vec<Entry<'a>> {
         let mut list = Vec::new();
+        self.for_each_entry(&mut Path::of(self.0), &mut |entry| list.push(entry));
+        list
+    }
+
+    /// The same. `path` is only storage, and says whether the entries have mapped names.
+    pub(crate) fn for_each_entry(self, path: &mut Path, each: &mut dyn FnMut(Entry<'a>)) {
         for member in self.fields() {
-            let mut path = if self.instance_name().is_some() { Path::of(self.0).to(member) } else { Path::of(member) };
+            if self.instance_name().is_some() {
+                path.start_at(self.0);
+                path.push_field(member);
+            } else {
+                path.start_at(member);
+            }
             let listed = self.listed_part(member);
             let (size, stride) = if listed.ty == member.ty {
                 (1, 0)
@@ -66,15 +84,14 @@ impl<'a> Block<'a> {
                 path.push_index(0);
                 (member.array_sizes().next().unwrap_or(1), member.array_stride().unwrap_or(0))
             };
-            for_each_leaf(listed, &mut path, &mut |path, leaf| {
-                list.push(Entry {
+            for_each_leaf(listed, path, &mut |path, leaf| {
+                each(Entry {
                     top_level_array_size: self.is_storage().then_some(size),
                     top_level_array_stride: self.is_storage().then_some(stride),
                     ..Entry::new(path, leaf)
                 });
             });
         }
-        list
     }
 
     /// Of a storage block's array of structures or arrays, only the first element is listed.
@@ -86,10 +103,10 @@ impl<'a> Block<'a> {
 impl<'a> Entry<'a> {
     fn new(path: &Path, variable: Variable<'a>) -> Entry<'a> {
         let length = variable.array_sizes().next();
-        let suffix = if length.is_some() { "[0]" } else { "" };
+        let named = |path: &String| if length.is_some() { [path, "[0]"].concat() } else { path.clone() };
         Entry {
-            name: [&path.source, suffix].concat(),
-            mapped_name: [&path.mapped, suffix].concat(),
+            name: named(&path.source),
+            mapped_name: path.mapped.as_ref().map(named).unwrap_or_default(),
             ty: variable.element(0).ty,
             size: length.unwrap_or(1),
             location: None,
@@ -107,16 +124,18 @@ fn is_leaf(variable: Variable) -> bool {
     !element.is_array() && element.as_struct().is_none()
 }
 
-/// The way to a part of a variable, in the source and in translated code.
-#[derive(Clone)]
-pub(super) struct Path {
+/// The way to a part of a variable, in the source and, but for the default one, in translated code.
+#[derive(Clone, Default)]
+pub(crate) struct Path {
     pub source: String,
-    mapped: String,
+    mapped: Option<String>,
 }
 
 impl Path {
     pub fn of(variable: Variable) -> Path {
-        Path { source: variable.link_name().to_owned(), mapped: variable.mapped_link_name().to_string() }
+        let mut path = Path { source: String::new(), mapped: Some(String::new()) };
+        path.start_at(variable);
+        path
     }
 
     pub fn to(mut self, field: Variable) -> Path {
@@ -124,26 +143,36 @@ impl Path {
         self
     }
 
+    fn start_at(&mut self, variable: Variable) {
+        self.truncate((0, 0));
+        self.source.push_str(variable.link_name());
+        if let Some(mapped) = &mut self.mapped {
+            variable.mapped_link_name().write_to(mapped).expect("a string takes all that is written");
+        }
+    }
+
     fn push_field(&mut self, field: Variable) {
         self.source.extend([".", field.name()]);
-        write!(self.mapped, ".{}", field.mapped_name()).expect("a string takes all that is written");
+        if let Some(mapped) = &mut self.mapped {
+            write!(mapped, ".{}", field.mapped_name()).expect("a string takes all that is written");
+        }
     }
 
     fn push_index(&mut self, index: u32) {
-        for text in [&mut self.source, &mut self.mapped] {
-            write!(text, "[{index}]").expect("a string takes all that is written");
+        for text in std::iter::once(&mut self.source).chain(&mut self.mapped) {
+            text.extend(["[", itoa::Buffer::new().format(index), "]"]);
         }
     }
 
     fn truncate(&mut self, (source, mapped): (usize, usize)) {
         self.source.truncate(source);
-        self.mapped.truncate(mapped);
+        self.mapped.iter_mut().for_each(|text| text.truncate(mapped));
     }
 }
 
 /// `path` names `variable`, and is left as it was.
 pub(super) fn for_each_leaf<'a>(variable: Variable<'a>, path: &mut Path, each: &mut dyn FnMut(&Path, Variable<'a>)) {
-    let start = (path.source.len(), path.mapped.len());
+    let start = (path.source.len(), path.mapped.as_ref().map_or(0, String::len));
     if is_leaf(variable) {
         each(path, variable);
     } else if let Some(length) = variable.array_sizes().next() {

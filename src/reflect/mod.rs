@@ -50,6 +50,8 @@ struct Manual;
 
 pub(crate) use budget::Budget;
 pub(crate) use flatten::COUNTER_BYTES;
+#[cfg(feature = "shape")]
+pub(crate) use flatten::Path;
 pub(crate) use grid::{COLUMNS, Grid};
 pub(crate) use outlined::Outlined;
 pub(crate) use packing::Shapes;

@@ -45,8 +45,11 @@ pub enum Spelling {
     Special,
     /// It is a statement, which is left out.
     Nothing,
-    /// As the call of its like in `builtins/library/foreign.glsl`.
+    /// As the call of its like in `builtins/library/`.
     Library,
+    /// As the call of its overload for numbers of 32 bits, with conversions around it.
+    #[cfg_attr(not(feature = "msl"), expect(dead_code, reason = "only Metal has narrower numbers"))]
+    Widened,
     Missing,
 }
 
@@ -68,8 +71,10 @@ pub struct Numbering {
     pub family: fn(ResourceKind, bool) -> Family,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub struct Family {
+    /// One of its kinds, which tells it from the others.
+    pub kind: ResourceKind,
     /// As a sentence names several, such as `sampler registers`.
     pub name: &'static str,
     pub count: u32,

@@ -44,10 +44,10 @@ pub fn register_letter(kind: ResourceKind, is_read_only: bool) -> &'static str {
 /// As many as Direct3D 11.1 has.
 fn family(kind: ResourceKind, is_read_only: bool) -> Family {
     match register_letter(kind, is_read_only) {
-        "b" => Family { name: "constant buffer registers", count: 14 },
-        "s" => Family { name: "sampler registers", count: 16 },
-        "t" => Family { name: "texture registers", count: 128 },
-        _ => Family { name: "registers for unordered access", count: 64 },
+        "b" => Family { kind: ResourceKind::UniformBuffer, name: "constant buffer registers", count: 14 },
+        "s" => Family { kind: ResourceKind::Sampler, name: "sampler registers", count: 16 },
+        "t" => Family { kind: ResourceKind::Texture, name: "texture registers", count: 128 },
+        _ => Family { kind: ResourceKind::Image, name: "registers for unordered access", count: 64 },
     }
 }
 

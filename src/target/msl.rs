@@ -2,7 +2,7 @@
 
 use super::{Capabilities, Family, Foreign, Numbering, ResourceKind, Spelling, Supply};
 use crate::lang::{
-    BinaryOp, Builtin, BuiltinVariable, Dim, Overload, Scalar, Stage, Stages, TextureClass, Type, TypeKind,
+    BinaryOp, Builtin, BuiltinVariable, Dim, Overload, Role, Scalar, Stage, Stages, TextureClass, Type, TypeKind,
 };
 
 /// Variables start at zero since the writer gives each an initializer.
@@ -22,7 +22,7 @@ pub const CAN: Capabilities = Capabilities::FOREIGN
     .union(Capabilities::VERTEX_STORES);
 
 pub const MSL: Foreign = Foreign {
-    // Some of what is refused, such as `half`, Metal itself has.
+    // Some of what is refused, such as reading the framebuffer, Metal itself has.
     name: "Metal output",
     stages: Stages::VERTEX.union(Stages::FRAGMENT).union(Stages::COMPUTE),
     holds,
@@ -33,20 +33,24 @@ pub const MSL: Foreign = Foreign {
     reserved: include_str!("../../builtins/writers/msl.txt"),
 };
 
-pub const ATTRIBUTES: Family = Family { name: "vertex attributes", count: 31 };
-pub const COLORS: Family = Family { name: "color attachments", count: 8 };
+pub const ATTRIBUTES: u32 = 31;
+pub const COLORS: u32 = 8;
 
 fn family(kind: ResourceKind, _is_read_only: bool) -> Family {
     match kind {
-        ResourceKind::UniformBuffer | ResourceKind::StorageBuffer => Family { name: "buffers in a stage", count: 31 },
-        ResourceKind::Texture | ResourceKind::Image => Family { name: "textures in a stage", count: 128 },
-        ResourceKind::Sampler => Family { name: "samplers in a stage", count: 16 },
+        ResourceKind::UniformBuffer | ResourceKind::StorageBuffer => {
+            Family { kind: ResourceKind::UniformBuffer, name: "buffers in a stage", count: 31 }
+        }
+        ResourceKind::Texture | ResourceKind::Image => {
+            Family { kind: ResourceKind::Texture, name: "textures in a stage", count: 128 }
+        }
+        ResourceKind::Sampler => Family { kind: ResourceKind::Sampler, name: "samplers in a stage", count: 16 },
     }
 }
 
 fn holds(ty: Type) -> bool {
     match ty.kind() {
-        TypeKind::Numeric(shape) => shape.scalar.bytes() == 4,
+        TypeKind::Numeric(shape) => shape.scalar != Scalar::Double,
         TypeKind::Texture(texture) if texture.texel.scalar().bytes() == 4 => match texture.dim {
             Dim::Multisample => texture.class != TextureClass::Image,
             dim => !matches!(dim, Dim::ExternalYuv | Dim::Subpass | Dim::SubpassMultisample),
@@ -90,6 +94,12 @@ fn variable(builtin: BuiltinVariable, stage: Stage) -> Supply {
             "gl_BaseInstanceARB" => "base_instance",
             "gl_ViewportIndex" => "viewport_array_index",
             "gl_FragStencilRefARB" => "stencil",
+            _ if stage == Stage::Vertex && builtin.spelling().starts_with("gl_Sub") => return Supply::Missing,
+            "gl_SubgroupSize" | "gl_SubGroupSizeARB" => "threads_per_simdgroup",
+            "gl_SubgroupInvocationID" | "gl_SubGroupInvocationARB" => "thread_index_in_simdgroup",
+            "gl_NumSubgroups" => "simdgroups_per_threadgroup",
+            "gl_SubgroupID" => "simdgroup_index_in_threadgroup",
+            name if name.starts_with("gl_Subgroup") && name.ends_with("Mask") => return Supply::Private,
             "gl_DrawIDARB" | "gl_ViewIndex" => return Supply::Uniform,
             _ => return Supply::Missing,
         },
@@ -98,8 +108,25 @@ fn variable(builtin: BuiltinVariable, stage: Stage) -> Supply {
 
 fn function(overload: &Overload) -> Spelling {
     use Builtin::*;
+    let usual = usual_function(overload);
+    let Some(scalar) = overload.first.scalar().filter(|_| !overload.first.is_plain_numeric()) else { return usual };
+    let needs_32_bits = usual == Spelling::Library || matches!(overload.builtin, Isnan | Isinf | FindMSB);
+    match overload.builtin {
+        _ if scalar == Scalar::Double || overload.roles().first() == Some(&Role::Memory) => Spelling::Missing,
+        Sign if scalar.is_signed() => Spelling::Call("clamp($0, $T(-1), $T(1))"),
+        _ if needs_32_bits && scalar.bytes() < 4 => Spelling::Widened,
+        _ if needs_32_bits => Spelling::Missing,
+        _ => usual,
+    }
+}
+
+/// For numbers of 32 bits, and mostly for others too.
+fn usual_function(overload: &Overload) -> Spelling {
+    use Builtin::*;
     let (builtin, last) = (overload.builtin.modern(), overload.parameters().last().and_then(|ty| ty.scalar()));
-    let (takes_scalar, takes_signed) = (overload.first == Type::FLOAT, overload.first.scalar() == Some(Scalar::Int));
+    let first = overload.first.as_numeric();
+    let takes_scalar = first.is_some_and(|shape| shape.is_scalar() && shape.scalar.is_float());
+    let takes_signed = first.is_some_and(|shape| shape.scalar.is_signed());
     Spelling::Call(match builtin {
         Distance | Dot | Normalize | Faceforward | Reflect | Refract if takes_scalar => return Spelling::Library,
         Sign | FindMSB if takes_signed => return Spelling::Library,
@@ -171,7 +198,65 @@ fn function(overload: &Overload) -> Spelling {
             "dFdyFine" | "dFdyCoarse" => "dfdy",
             "fwidthFine" | "fwidthCoarse" => "fwidth",
             "helperInvocationEXT" => "simd_is_helper_thread",
-            _ => return Spelling::Missing,
+            name if is_bit_cast(name) && overload.result.scalar() != Some(Scalar::Double) => "as_type<$T>($0)",
+            _ => return subgroup_function(overload),
         },
     })
+}
+
+/// Such as `unpack8`, `packFloat2x16` or `halfBitsToInt16`.
+fn is_bit_cast(name: &str) -> bool {
+    let packed = name.strip_prefix("un").unwrap_or(name).strip_prefix("pack");
+    packed.is_some_and(|what| !what.contains("norm")) || name.contains("BitsTo")
+}
+
+/// A subgroup is a SIMD-group. What is `Special`, a pass rewrites.
+pub fn subgroup_function(overload: &Overload) -> Spelling {
+    let name = overload.builtin.modern().spelling();
+    let of_numbers = match name.strip_prefix("subgroup").unwrap_or(name) {
+        "Barrier" => {
+            return Spelling::Call(
+                "simdgroup_barrier(mem_flags::mem_device | mem_flags::mem_threadgroup | mem_flags::mem_texture)",
+            );
+        }
+        "MemoryBarrier" | "MemoryBarrierBuffer" | "MemoryBarrierImage" | "MemoryBarrierShared" => {
+            return Spelling::Nothing;
+        }
+        "Elect" => return Spelling::Call("simd_is_first"),
+        "All" | "allInvocations" => return Spelling::Call("simd_all"),
+        "Any" | "anyInvocation" => return Spelling::Call("simd_any"),
+        "Ballot" => return Spelling::Call("uint4(as_type<uint2>(simd_vote::vote_t(simd_ballot($0))), 0u, 0u)"),
+        "ballotARB" => return Spelling::Call("ulong(simd_vote::vote_t(simd_ballot($0)))"),
+        "InverseBallot" => return Spelling::Special,
+        of_ballot if of_ballot.starts_with("Ballot") => return Spelling::Special,
+        "AllEqual" | "allInvocationsEqual" => Spelling::Special,
+        "Broadcast" | "readInvocationARB" => Spelling::Call("simd_broadcast($0, ushort($1))"),
+        "BroadcastFirst" | "readFirstInvocationARB" => Spelling::Call("simd_broadcast_first"),
+        "Shuffle" => Spelling::Call("simd_shuffle($0, ushort($1))"),
+        "ShuffleXor" => Spelling::Call("simd_shuffle_xor($0, ushort($1))"),
+        "ShuffleUp" => Spelling::Call("simd_shuffle_up($0, ushort($1))"),
+        "ShuffleDown" => Spelling::Call("simd_shuffle_down($0, ushort($1))"),
+        "QuadBroadcast" => Spelling::Call("quad_broadcast($0, ushort($1))"),
+        "QuadSwapHorizontal" => Spelling::Call("quad_shuffle_xor($0, ushort(1))"),
+        "QuadSwapVertical" => Spelling::Call("quad_shuffle_xor($0, ushort(2))"),
+        "QuadSwapDiagonal" => Spelling::Call("quad_shuffle_xor($0, ushort(3))"),
+        "Add" => Spelling::Call("simd_sum"),
+        "Mul" => Spelling::Call("simd_product"),
+        "Min" => Spelling::Call("simd_min"),
+        "Max" => Spelling::Call("simd_max"),
+        "And" => Spelling::Call("simd_and"),
+        "Or" => Spelling::Call("simd_or"),
+        "Xor" => Spelling::Call("simd_xor"),
+        "InclusiveAdd" => Spelling::Call("simd_prefix_inclusive_sum"),
+        "InclusiveMul" => Spelling::Call("simd_prefix_inclusive_product"),
+        "ExclusiveAdd" => Spelling::Call("simd_prefix_exclusive_sum"),
+        "ExclusiveMul" => Spelling::Call("simd_prefix_exclusive_product"),
+        _ => return Spelling::Missing,
+    };
+    // Metal passes no `bool` and no number of 64 bits between invocations.
+    match overload.first.scalar() {
+        Some(Scalar::Bool) if of_numbers != Spelling::Special => Spelling::Widened,
+        Some(scalar) if scalar.bytes() == 8 => Spelling::Missing,
+        _ => of_numbers,
+    }
 }

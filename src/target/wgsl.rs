@@ -1,6 +1,6 @@
 //! The row of WGSL.
 
-use super::{Capabilities, Family, Foreign, Numbering, Spelling, Supply};
+use super::{Capabilities, Family, Foreign, Numbering, ResourceKind, Spelling, Supply};
 use crate::lang::{
     BinaryOp, Builtin, BuiltinVariable, Dim, Format, Overload, Scalar, Stage, Stages, TextureClass, Type, TypeKind,
 };
@@ -22,7 +22,10 @@ pub const WGSL: Foreign = Foreign {
     variable,
     function,
     // WebGPU's `maxBindingsPerBindGroup`.
-    numbering: Numbering { has_groups: true, family: |_, _| Family { name: "bindings in a group", count: 1000 } },
+    numbering: Numbering {
+        has_groups: true,
+        family: |_, _| Family { kind: ResourceKind::UniformBuffer, name: "bindings in a group", count: 1000 },
+    },
     reserved: include_str!("../../builtins/writers/wgsl.txt"),
 };
 

@@ -48,6 +48,12 @@ fn names_are_kept_unless_asked() {
 }
 
 #[test]
+fn metal_is_told_its_name() {
+    let outcome = pair().run("translate a.vert --to metal");
+    assert!(outcome.err.contains("use `--to msl`"), "{}", outcome.err);
+}
+
+#[test]
 fn every_option_is_a_flag() {
     let folder = Folder::with(&[("a.vert", "uniform vec4 u[2]; uniform int i; void main() { gl_Position = u[i]; }")]);
     let help = folder.run("translate --help").success();

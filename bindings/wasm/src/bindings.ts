@@ -129,6 +129,8 @@ export interface HandleBinding {
   format: string | null;
   read_only: boolean;
   write_only: boolean;
+  /** The other textures that are sampled with this sampler, where the language has too few for each to have its own. */
+  shared_with?: string[];
 }
 
 export interface WorkgroupBinding {

@@ -16,13 +16,7 @@ impl Writer<'_, Glsl<'_>> {
             StmtKind::If { condition, accept, reject, .. } => return self.branch(condition, accept, reject),
             StmtKind::Loop(ref repeat) => return self.repeat(repeat),
             StmtKind::Switch { selector, cases, .. } => return self.switch(selector, cases),
-            StmtKind::Break => self.text.push("break"),
-            StmtKind::Continue => self.text.push("continue"),
-            StmtKind::Return(None) => self.text.push("return"),
-            StmtKind::Return(Some(value)) => {
-                self.text.push("return ");
-                self.expr(value, ANYTHING);
-            }
+            StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) => self.jump(kind),
             StmtKind::TerminateInvocation if self.can_terminate() => self.text.push("terminateInvocation"),
             StmtKind::Demote => self.text.push("demote"),
             StmtKind::Discard | StmtKind::TerminateInvocation => self.text.push("discard"),

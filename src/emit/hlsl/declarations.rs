@@ -22,11 +22,7 @@ impl Writer<'_, Hlsl<'_>> {
             if resource.kind == ResourceKind::Sampler {
                 self.sampler(id);
             } else {
-                self.text.push(if resource.access != Access::Read && self.is_coherent(id) {
-                    "globallycoherent "
-                } else {
-                    ""
-                });
+                self.text.push_if(resource.access != Access::Read && self.is_coherent(id), "globallycoherent ");
                 self.handle_type(id);
                 self.text.push(" ");
                 self.name_variable(id);
@@ -70,8 +66,8 @@ impl Writer<'_, Hlsl<'_>> {
     /// Without its storage and its semicolon.
     pub(super) fn variable(&mut self, id: VariableId) {
         let variable = &self.module[id];
-        self.text.push(if variable.qualifiers.is_const() && variable.initializer.is_some() { "const " } else { "" });
-        self.text.push(if variable.qualifiers.flags.contains(QualifierFlags::PRECISE) { "precise " } else { "" });
+        self.text.push_if(variable.qualifiers.is_const() && variable.initializer.is_some(), "const ");
+        self.text.push_if(variable.qualifiers.flags.contains(QualifierFlags::PRECISE), "precise ");
         self.typed_name(id);
         if let Some(value) = variable.initializer {
             self.text.push(" = ");
@@ -123,7 +119,7 @@ impl Writer<'_, Hlsl<'_>> {
 
     /// An array needs a name for its type.
     fn result_type(&mut self, ty: Type) {
-        self.text.push(if ty.is_array() { "typedef " } else { "" });
+        self.text.push_if(ty.is_array(), "typedef ");
         self.type_name(ty);
         self.text.push(" ");
         if ty.is_array() {

@@ -2,62 +2,62 @@
 
 use super::{Hlsl, Writer};
 use crate::arena::List;
-use crate::emit::text::{ANYTHING, ASSIGNMENT, PREFIX};
-use crate::ir::{Expr, ExprId, ExprKind, Storage};
+use crate::emit::text::{ASSIGNMENT, PREFIX};
+use crate::ir::{Expr, ExprId, ExprKind, FunctionId, Storage};
 use crate::lang::{BinaryOp, Builtin, Numeric, Overload, Stage, Type, UnaryOp};
 use crate::target::Spelling;
 use crate::target::hlsl::HLSL;
 
 impl Writer<'_, Hlsl<'_>> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn compound(&mut self, expr: &Expr, floor: u8) {
         let module = self.module;
-        let is_written_out = expr.ty.is_numeric() || matches!(expr.kind, ExprKind::Literal);
-        if let Some(value) = expr.value.filter(|_| is_written_out) {
-            return self.literal(expr.ty, value, floor);
-        }
         match expr.kind {
-            ExprKind::Binary { op, left, right } => self.operation(op, left, right, floor),
             ExprKind::Assign { target, value, .. } if self.as_address(target).is_some() => self.store(target, value),
             ExprKind::Assign { op, target, value } => self.assignment(op, target, value, floor),
             ExprKind::Unary { op, operand } => self.unary(op, operand, floor),
             ExprKind::Select { condition, accept, reject } => self.conditional(condition, accept, reject, floor),
             ExprKind::Index { base, index } if module[base].ty.as_struct().is_some() => self.load(expr.ty, base, index),
             ExprKind::Index { base, index } => self.index(base, index),
-            ExprKind::Field { base, index } => match module[base].kind {
-                ExprKind::Variable(block) if module[block].storage() == Storage::Uniform => {
-                    self.member_name(block, module.field_of(base, index))
-                }
-                _ => self.selection(base, index),
-            },
+            ExprKind::Field { base, index } => self.member(base, index),
             ExprKind::Swizzle { base, ref swizzle } => self.swizzle(base, swizzle),
             ExprKind::Construct(arguments) => self.construct(expr.ty, arguments, floor),
-            ExprKind::Call { function, arguments } => match self.language.record.intrinsics.get(function) {
-                Some(intrinsic) => self.intrinsic(intrinsic.operation, expr.ty, intrinsic.parts(&module[arguments])),
-                None => self.c_call(function, arguments, |writer| writer.stream(function, false)),
-            },
+            ExprKind::Call { function, arguments } => self.own_call(expr.ty, function, arguments),
             ExprKind::Builtin { overload, arguments } => self.builtin(overload.get(), arguments, floor),
-            ExprKind::Length(_)
-            | ExprKind::Referent(_)
-            | ExprKind::Variable(_)
-            | ExprKind::Literal
-            | ExprKind::Error => {
-                unreachable!("it has no operands, or has been replaced or refused")
-            }
+            _ => unreachable!("it has been written, replaced or refused"),
         }
     }
 
     #[inline]
-    fn operation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, floor: u8) {
+    pub(super) fn operation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, floor: u8) {
         let shapes = || [left, right].into_iter().filter_map(|operand| self.module[operand].ty.as_numeric());
         if op == BinaryOp::Multiply && shapes().any(Numeric::is_matrix) && !shapes().any(Numeric::is_scalar) {
-            self.spelled_call("mul", Type::VOID, &[right, left], ASSIGNMENT);
-        } else if op.is_comparison() && !shapes().all(Numeric::is_scalar) {
-            self.text.push(if op == BinaryOp::Equal { "all(" } else { "any(" });
-            self.binary(op, left, right, ANYTHING);
-            self.text.push(")");
+            self.product(left, right);
         } else {
             self.binary(op, left, right, floor);
+        }
+    }
+
+    #[inline(never)]
+    fn product(&mut self, left: ExprId, right: ExprId) {
+        self.spelled_call("mul", Type::VOID, &[right, left], ASSIGNMENT);
+    }
+
+    #[inline(never)]
+    fn member(&mut self, base: ExprId, index: u32) {
+        match self.module[base].kind {
+            ExprKind::Variable(block) if self.module[block].storage() == Storage::Uniform => {
+                self.member_name(block, self.module.field_of(base, index))
+            }
+            _ => self.selection(base, index),
+        }
+    }
+
+    #[inline(never)]
+    fn own_call(&mut self, ty: Type, function: FunctionId, arguments: List<ExprId>) {
+        match self.language.record.intrinsics.get(function) {
+            Some(intrinsic) => self.intrinsic(intrinsic.operation, ty, intrinsic.parts(&self.module[arguments])),
+            None => self.c_call(function, arguments, |writer| writer.stream(function, false)),
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Hlsl, Writer};
 use crate::arena::List;
 use crate::emit::text::{ASSIGNMENT, POSTFIX};
 use crate::ir::{ExprId, ExprKind, VariableId};
-use crate::lang::{Builtin, Dim, Scalar, Type};
+use crate::lang::{Builtin, Dim, Overload, Scalar, Type};
 use crate::target::hlsl::interlocked;
 
 impl Writer<'_, Hlsl<'_>> {
@@ -28,6 +28,7 @@ impl Writer<'_, Hlsl<'_>> {
         self.expr(offset, ASSIGNMENT);
     }
 
+    #[inline(never)]
     pub(super) fn load(&mut self, ty: Type, buffer: ExprId, offset: ExprId) {
         let conversion = match ty.scalar() {
             Some(Scalar::Float) => "asfloat(",
@@ -39,6 +40,7 @@ impl Writer<'_, Hlsl<'_>> {
         self.text.push(if conversion.is_empty() { ")" } else { "))" });
     }
 
+    #[inline(never)]
     pub(super) fn store(&mut self, target: ExprId, value: ExprId) {
         let (ty, Some(address)) = (self.module[target].ty, self.as_address(target)) else { return };
         self.access("Store", ty, address);
@@ -52,7 +54,8 @@ impl Writer<'_, Hlsl<'_>> {
         let ExprKind::Builtin { overload, arguments } = self.module[self.module[variable].initializer?].kind else {
             return None;
         };
-        interlocked(overload.get().builtin).map(|_| (overload.get().builtin, arguments))
+        let Overload { builtin, has_effects, .. } = *overload.get();
+        (has_effects && interlocked(builtin).is_some()).then_some((builtin, arguments))
     }
 
     /// `original` takes the value that was there.

@@ -16,8 +16,9 @@ mod types;
 
 use super::text::foreign::ForeignLanguage;
 use super::text::{self, Buffers, Language, Writer};
-use crate::ir::{Expr, StmtKind};
-use crate::lang::Type;
+use crate::arena::Id;
+use crate::ir::{Bits, Expr, ExprId, StmtKind};
+use crate::lang::{BinaryOp, Type};
 use crate::lower::Lowered;
 use crate::lower::shape::foreign::Record;
 use crate::naming::Naming;
@@ -55,7 +56,7 @@ impl Language for Hlsl<'_> {
 
     #[inline(always)]
     fn expr(writer: &mut Writer<Self>, expr: &Expr, floor: u8) {
-        writer.compound(expr, floor);
+        writer.foreign_expr(expr, floor);
     }
 
     fn not_finite(writer: &mut Writer<Self>, value: f32) {
@@ -72,5 +73,20 @@ impl ForeignLanguage for Hlsl<'_> {
 
     fn type_name(writer: &mut Writer<Self>, ty: Type) {
         writer.type_name(ty);
+    }
+
+    #[inline(always)]
+    fn literal(writer: &mut Writer<Self>, ty: Type, value: Id<Bits>, floor: u8) {
+        writer.literal(ty, value, floor);
+    }
+
+    #[inline(always)]
+    fn operation(writer: &mut Writer<Self>, op: BinaryOp, left: ExprId, right: ExprId, floor: u8) {
+        writer.operation(op, left, right, floor);
+    }
+
+    #[inline(always)]
+    fn compound(writer: &mut Writer<Self>, expr: &Expr, floor: u8) {
+        writer.compound(expr, floor);
     }
 }

@@ -26,10 +26,11 @@ impl Writer<'_, Hlsl<'_>> {
         self.interlocked(builtin, arguments, Some(id));
     }
 
-    /// Left to itself FXC unrolls, which takes long and may fail.
+    /// Left to itself FXC unrolls, which takes long and may fail. But it can crash if it must keep a loop that runs once.
     #[inline(never)]
     fn kept_loop(&mut self, repeat: &Loop) {
-        self.text.push("[loop] ");
+        let may_repeat = repeat.condition.is_none_or(|condition| self.module.bool_value(condition) != Some(false));
+        self.text.push_if(may_repeat, "[loop] ");
         self.repeat(repeat);
     }
 

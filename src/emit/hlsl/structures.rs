@@ -6,6 +6,7 @@ use crate::ir::{Field, Qualifiers};
 use crate::lang::{BuiltinVariable, Interpolation, Numeric, Sampling, Stage, StructId, Type};
 use crate::target::hlsl::HLSL;
 use crate::target::{ResourceKind, Supply};
+use crate::vulkan::UNIFORM_BLOCK_NAME;
 
 const SCALAR_BYTES: u32 = 4;
 const REGISTER_BYTES: u32 = 16;
@@ -27,12 +28,10 @@ impl Writer<'_, Hlsl<'_>> {
     /// The scalars that must follow a field, or HLSL would pack the next into its last register.
     pub(super) fn padding_after(&self, owner: Type, field: Id<Field>) -> u32 {
         let (module, record) = (self.module, self.language.record);
-        if !record.layouts.in_uniforms.contains(&owner) {
-            return 0;
-        }
-        let Some(room) = record.layouts.fields.get(&field) else { return 0 };
+        let size = record.layouts.sizes.get(&owner).filter(|_| record.layouts.in_uniforms.contains(&owner));
+        let Some((&size, room)) = size.map(|size| (size, record.layouts.room(field))) else { return 0 };
         let next = module.types.fields_of(owner).ids().find(|next| next.index() > field.index());
-        let end = next.map_or(record.layouts.sizes[&owner], |next| record.layouts.fields[&next].offset);
+        let end = next.map_or(size, |next| record.layouts.room(next).offset);
         let unused_tail = match module.types.innermost(module[field].ty).as_numeric() {
             Some(shape) if shape.is_matrix() || module[field].ty.is_array() => {
                 REGISTER_BYTES - u32::from(shape.rows) * SCALAR_BYTES
@@ -78,13 +77,13 @@ impl Writer<'_, Hlsl<'_>> {
 
     fn member_type(&mut self, ty: Type, is_laid_out: bool) {
         let is_matrix = self.module.types.innermost(ty).as_numeric().is_some_and(Numeric::is_matrix);
-        self.text.push(if is_matrix && is_laid_out { "row_major " } else { "" });
+        self.text.push_if(is_matrix && is_laid_out, "row_major ");
         self.type_name(ty);
         self.text.push(" ");
     }
 
     pub(super) fn interpolation(&mut self, qualifiers: &Qualifiers) {
-        self.text.push(if qualifiers.is_invariant() { "precise " } else { "" });
+        self.text.push_if(qualifiers.is_invariant(), "precise ");
         self.text.push(match qualifiers.interpolation {
             Some(Interpolation::Flat) => "nointerpolation ",
             Some(Interpolation::NoPerspective) => "noperspective ",
@@ -118,16 +117,19 @@ impl Writer<'_, Hlsl<'_>> {
             self.name_variable(resource.variable);
             self.register(resource);
             self.text.push(" {\n");
-            for member in module.types.fields_of(module[resource.variable].ty).ids() {
-                let offset = record.layouts.fields[&member].offset;
+            let block = module[resource.variable].ty;
+            let is_loose = module.types.as_struct(block).is_some_and(|it| module.name(it.name) == UNIFORM_BLOCK_NAME);
+            for member in module.types.fields_of(block).ids() {
+                let offset = record.layouts.room(member).offset;
                 self.text.indent(1);
                 self.member_type(module[member].ty, true);
-                self.name_member(resource.variable, member);
+                self.name_member(resource.variable, member, is_loose);
                 self.lengths(module[member].ty);
                 self.text.push(" : packoffset(c");
                 self.text.number(offset / REGISTER_BYTES);
-                self.text
-                    .push([");\n", ".y);\n", ".z);\n", ".w);\n"][(offset % REGISTER_BYTES / SCALAR_BYTES) as usize]);
+                let component = (offset % REGISTER_BYTES / SCALAR_BYTES) as usize;
+                self.text.push_first(if component > 0 { 2 } else { 0 }, [b'.', b"xyzw"[component]]);
+                self.text.push(");\n");
             }
             self.text.push("};\n");
         }

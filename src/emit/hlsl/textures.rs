@@ -45,7 +45,7 @@ impl Writer<'_, Hlsl<'_>> {
     }
 
     fn spell_handle(&mut self, Handle { is_written, name, texel: [qualifier, scalar, size] }: Handle) {
-        self.text.push(if is_written { "RW" } else { "" });
+        self.text.push_if(is_written, "RW");
         self.text.push(name);
         if !scalar.is_empty() {
             ["<", qualifier, scalar, size, ">"].into_iter().for_each(|piece| self.text.push(piece));
@@ -151,11 +151,11 @@ impl Writer<'_, Hlsl<'_>> {
         self.text.push(if is_image { "[" } else { ".Load(" });
         self.joined(Scalar::Int, [coordinate, layer, level]);
         self.clause(", ", sample, if is_image { "]" } else { ")" });
-        self.text.push(if is_widened { ", 0, 0, 1)" } else { "" });
+        self.text.push_if(is_widened, ", 0, 0, 1)");
         if let Some(value) = value {
             self.text.push(" = ");
             self.expr(value, if is_scalar { POSTFIX } else { ASSIGNMENT });
-            self.text.push(if is_scalar { ".x" } else { "" });
+            self.text.push_if(is_scalar, ".x");
         }
     }
 }

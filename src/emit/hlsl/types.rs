@@ -10,6 +10,14 @@ impl Writer<'_, Hlsl<'_>> {
     /// Of an array, that of its innermost elements.
     #[inline]
     pub(super) fn type_name(&mut self, ty: Type) {
+        match ty.as_numeric() {
+            Some(shape) => self.c_numeric_type(shape),
+            None => self.other_type_name(ty),
+        }
+    }
+
+    #[inline(never)]
+    fn other_type_name(&mut self, ty: Type) {
         let ty = self.module.types.innermost(ty);
         match (ty.as_numeric(), ty.as_struct()) {
             (Some(shape), _) => self.c_numeric_type(shape),
@@ -21,10 +29,11 @@ impl Writer<'_, Hlsl<'_>> {
     /// What follows the name of an array.
     #[inline]
     pub(super) fn lengths(&mut self, ty: Type) {
-        for length in self.module.types.lengths(ty) {
+        if let Some(array) = self.module.types.as_array(ty) {
             self.text.push("[");
-            self.text.number(length.usual().unwrap_or(1));
+            self.text.number(array.length.usual().unwrap_or(1));
             self.text.push("]");
+            self.lengths(array.element);
         }
     }
 
@@ -36,13 +45,20 @@ impl Writer<'_, Hlsl<'_>> {
         self.text.push(")");
     }
 
-    /// An array or a structure is in braces, unless it is all zeros.
     #[inline(never)]
     pub(super) fn literal(&mut self, ty: Type, value: Id<Bits>, floor: u8) {
+        match ty.as_numeric().filter(|shape| shape.is_scalar()) {
+            Some(shape) => self.number(shape.scalar, self.module.constants.get(value, 1)[0], floor),
+            None => self.literal_of_parts(ty, value, floor),
+        }
+    }
+
+    /// An array or a structure is in braces, unless it is all zeros.
+    #[inline(never)]
+    fn literal_of_parts(&mut self, ty: Type, value: Id<Bits>, floor: u8) {
         let (module, scalars) = (self.module, self.module.constants.get(value, self.module.types.scalars(ty)));
         let is_uniform = scalars.iter().all(|&bits| bits == scalars[0]);
         match ty.as_numeric() {
-            Some(shape) if shape.is_scalar() => self.number(shape.scalar, scalars[0], floor),
             Some(shape) if is_uniform => self.enclose(PREFIX < floor, |writer| {
                 writer.cast_to(ty);
                 writer.number(shape.scalar, scalars[0], PREFIX + 1);

@@ -70,7 +70,7 @@ impl Writer<'_, Msl<'_>> {
                 }
                 _ => self.expr(value, ASSIGNMENT),
             },
-            (None, Some(shape)) => self.scalar(shape.scalar, Bits(0), ASSIGNMENT),
+            (None, Some(shape)) => self.number(shape.scalar, Bits(0), ASSIGNMENT),
             (None, None) => self.text.push("{}"),
         }
     }

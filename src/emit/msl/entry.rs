@@ -123,8 +123,8 @@ impl Writer<'_, Msl<'_>> {
         let parameters = given.iter().filter(|it| it.is_parameter());
         let has_several = parameters.clone().count() > 1;
         for (position, &parameter) in parameters.enumerate() {
-            self.text.push(if position > 0 { "," } else { "" });
-            self.text.push(if has_several { "\n    " } else { "" });
+            self.text.push_if(position > 0, ",");
+            self.text.push_if(has_several, "\n    ");
             self.declare_given(parameter, are_names_new);
         }
         self.text.push(if has_several { "\n) " } else { ") " });

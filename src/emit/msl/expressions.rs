@@ -1,61 +1,98 @@
 //! Expressions, which C++ ranks as GLSL does.
 
 use super::{Msl, Writer};
-use crate::emit::text::{ANYTHING, ASSIGNMENT, POSTFIX, Word};
-use crate::ir::{Expr, ExprId, ExprKind};
-use crate::lang::{BinaryOp, Builtin, Overload, Sampling, UnaryOp};
+use crate::arena::List;
+use crate::emit::text::{ASSIGNMENT, POSTFIX, Word};
+use crate::ir::{Expr, ExprId, ExprKind, FunctionId, Swizzle};
+use crate::lang::{BinaryOp, Builtin, Overload, Sampling, Scalar, Type, UnaryOp};
 use crate::target::Spelling;
 use crate::target::msl::MSL;
 
+/// Whether C++ computes with it as an `int`. The result must then be converted back.
+#[inline]
+fn is_promoted(ty: Type) -> bool {
+    !ty.is_plain_numeric()
+        && ty.as_numeric().is_some_and(|it| it.is_scalar() && it.scalar.is_integer() && it.scalar.bytes() < 4)
+}
+
 impl Writer<'_, Msl<'_>> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn compound(&mut self, expr: &Expr, floor: u8) {
-        if let Some(value) = expr.value.filter(|_| expr.ty.is_numeric() || matches!(expr.kind, ExprKind::Literal)) {
-            return self.literal(expr.ty, value, floor);
-        }
         match expr.kind {
-            ExprKind::Binary { op, left, right }
-                if op.is_comparison() && self.module.types.scalars(self.module[left].ty) > 1 =>
-            {
-                self.text.push(if op == BinaryOp::Equal { "all(" } else { "any(" });
-                self.binary(op, left, right, ANYTHING);
-                self.text.push(")");
-            }
-            ExprKind::Binary { op, left, right } => self.binary(op, left, right, floor),
+            ExprKind::Unary { op, operand } if is_promoted(expr.ty) && !op.writes() => self.narrow_unary(op, operand),
             ExprKind::Unary { op, operand } => self.unary(op, operand, floor),
-            ExprKind::Assign { op, target, value } => {
-                self.place(target);
-                self.text.push_word(Word::assignment(op));
-                self.expr(value, ASSIGNMENT);
-            }
+            ExprKind::Assign { op, target, value } => self.store(op, target, value),
             ExprKind::Select { condition, accept, reject } => self.conditional(condition, accept, reject, floor),
             ExprKind::Field { base, index } => self.field_value(base, index),
             ExprKind::Index { base, index } => self.element(base, index),
-            ExprKind::Swizzle { base, ref swizzle } => {
-                self.place(base);
-                self.swizzle_letters(swizzle);
-            }
-            ExprKind::Construct(arguments) => {
-                self.type_name(expr.ty);
-                match expr.ty.is_numeric() {
-                    true => self.arguments(arguments),
-                    false => self.braced_arguments(expr.ty, &self.module[arguments]),
-                }
-            }
-            ExprKind::Call { function, arguments } => match self.language.record.intrinsics.get(function) {
-                Some(intrinsic) => {
-                    self.intrinsic(intrinsic.operation, expr.ty, intrinsic.parts(&self.module[arguments]))
-                }
-                None => self.c_call(function, arguments, |_| {}),
-            },
+            ExprKind::Swizzle { base, ref swizzle } => self.components(base, swizzle),
+            ExprKind::Construct(arguments) => self.construct(expr.ty, arguments),
+            ExprKind::Call { function, arguments } => self.own_call(expr.ty, function, arguments),
             ExprKind::Builtin { overload, arguments } => self.builtin(overload.get(), &self.module[arguments], floor),
-            ExprKind::Length(_)
-            | ExprKind::Referent(_)
-            | ExprKind::Variable(_)
-            | ExprKind::Literal
-            | ExprKind::Error => {
-                unreachable!("it has no operands, or has been replaced or refused")
-            }
+            _ => unreachable!("it has been written, replaced or refused"),
+        }
+    }
+
+    #[inline]
+    pub(super) fn operation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, floor: u8) {
+        if is_promoted(self.module[left].ty) && is_promoted(self.module[right].ty) && !op.is_comparison() {
+            return self.narrow_operation(op, left, right);
+        }
+        self.binary(op, left, right, floor);
+    }
+
+    #[cold]
+    fn narrow_operation(&mut self, op: BinaryOp, left: ExprId, right: ExprId) {
+        self.type_name(self.module[left].ty);
+        self.enclose(true, |writer| {
+            writer.expr(left, op.precedence());
+            writer.text.push_word(Word::operator(op));
+            writer.right_operand(Some(op), right, op.precedence() + 1);
+        });
+    }
+
+    #[cold]
+    fn narrow_unary(&mut self, op: UnaryOp, operand: ExprId) {
+        self.type_name(self.module[operand].ty);
+        self.enclose(true, |writer| writer.unary(op, operand, ASSIGNMENT));
+    }
+
+    /// The product of two `ushort`s would be an `int`, which may overflow.
+    #[inline]
+    fn right_operand(&mut self, op: Option<BinaryOp>, right: ExprId, floor: u8) {
+        if op == Some(BinaryOp::Multiply) && self.module[right].ty == Type::vector(Scalar::Uint16, 1) {
+            return self.pattern("uint($0)", Type::UINT, &[right], ASSIGNMENT);
+        }
+        self.expr(right, floor);
+    }
+
+    #[inline(never)]
+    fn store(&mut self, op: Option<BinaryOp>, target: ExprId, value: ExprId) {
+        self.place(target);
+        self.text.push_word(Word::assignment(op));
+        self.right_operand(op.filter(|_| is_promoted(self.module[target].ty)), value, ASSIGNMENT);
+    }
+
+    #[inline(never)]
+    fn components(&mut self, base: ExprId, swizzle: &Swizzle) {
+        self.place(base);
+        self.swizzle_letters(swizzle);
+    }
+
+    #[inline(never)]
+    fn construct(&mut self, ty: Type, arguments: List<ExprId>) {
+        self.type_name(ty);
+        match ty.is_numeric() {
+            true => self.arguments(arguments),
+            false => self.braced_arguments(ty, &self.module[arguments]),
+        }
+    }
+
+    #[inline(never)]
+    fn own_call(&mut self, ty: Type, function: FunctionId, arguments: List<ExprId>) {
+        match self.language.record.intrinsics.get(function) {
+            Some(intrinsic) => self.intrinsic(intrinsic.operation, ty, intrinsic.parts(&self.module[arguments])),
+            None => self.c_call(function, arguments, |_| {}),
         }
     }
 
@@ -87,7 +124,7 @@ impl Writer<'_, Msl<'_>> {
     #[inline(never)]
     fn field_value(&mut self, base: ExprId, index: u32) {
         let field = self.module.field_of(base, index);
-        let is_packed = self.language.record.msl.packed.contains(&field);
+        let is_packed = self.module[field].ty.is_numeric() && self.language.record.msl.packed.contains(&field);
         if is_packed {
             self.type_name(self.module[field].ty);
         }
@@ -126,7 +163,7 @@ impl Writer<'_, Msl<'_>> {
     /// Metal orders memory only where all invocations meet, so each meeting does the work of the shader's fences.
     fn barrier(&mut self) {
         self.text.push("threadgroup_barrier(mem_flags::mem_threadgroup");
-        self.text.push(if self.fences_buffers() { " | mem_flags::mem_device" } else { "" });
+        self.text.push_if(self.fences_buffers(), " | mem_flags::mem_device");
         self.text.push(if self.fences_images() { " | mem_flags::mem_texture)" } else { ")" });
     }
 }

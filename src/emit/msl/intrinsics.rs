@@ -63,7 +63,7 @@ impl Writer<'_, Msl<'_>> {
         }
         self.further(parts.offset);
         if let Some(component @ 1..=3) = parts.component.and_then(|it| self.module.integer_value(it)) {
-            self.text.push(if parts.offset.is_none() && dim != Some(Dim::Cube) { ", int2(0)" } else { "" });
+            self.text.push_if(parts.offset.is_none() && dim != Some(Dim::Cube), ", int2(0)");
             self.text.push(", component::");
             self.text.push_first(1, [b"xyzw"[component as usize]]);
         }

@@ -32,7 +32,7 @@ impl Writer<'_, Msl<'_>> {
             match case.label.and_then(|label| self.module.value(label)) {
                 Some(value) => {
                     self.text.push("case ");
-                    self.scalar(self.module[selector].ty.scalar().unwrap_or(Scalar::Int), value[0], ANYTHING);
+                    self.number(self.module[selector].ty.scalar().unwrap_or(Scalar::Int), value[0], ANYTHING);
                 }
                 None => self.text.push("default"),
             }

@@ -56,7 +56,8 @@ impl Writer<'_, Msl<'_>> {
     fn field(&mut self, owner: StructId, id: Id<Field>) {
         let (ty, record) = (self.module[id].ty, self.language.record);
         let open_end = self.module.types.as_array(ty).filter(|array| array.length == Length::Runtime);
-        self.text.push(if record.msl.packed.contains(&id) { "    packed_" } else { "    " });
+        self.text.indent(1);
+        self.text.push_if(record.msl.packed.contains(&id), "packed_");
         self.stored_type(
             open_end.map_or(ty, |array| array.element),
             record.layouts.atomics.contains(&Holder::Field(id)),

@@ -4,7 +4,7 @@ use super::{Msl, Writer};
 use crate::arena::Id;
 use crate::emit::text::ASSIGNMENT;
 use crate::ir::{Bits, ExprId};
-use crate::lang::{Dim, Numeric, Texel, Texture, Type};
+use crate::lang::{Dim, Numeric, Scalar, Texel, Texture, Type};
 use crate::lower::shape::foreign::{Access, is_layered_cube};
 use crate::target::msl::CAN;
 
@@ -26,12 +26,12 @@ impl Writer<'_, Msl<'_>> {
             self.text.number(array.length.usual().unwrap_or(1));
             self.text.push(">");
         } else if let Some(id) = ty.as_struct() {
-            self.text.push(if self.language.hides_a_type { "struct " } else { "" });
+            self.text.push_if(self.language.hides_a_type, "struct ");
             self.struct_name(id);
         } else if let Some(texture) = ty.as_texture() {
             self.texture_type(texture, None);
         } else if let Some(shape) = ty.as_numeric() {
-            self.text.push(if is_atomic { "atomic_" } else { "" });
+            self.text.push_if(is_atomic, "atomic_");
             self.c_numeric_type(shape);
         } else {
             self.text.push(if ty == Type::VOID { "void" } else { "sampler" });
@@ -61,9 +61,37 @@ impl Writer<'_, Msl<'_>> {
 
     #[inline(never)]
     pub(super) fn literal(&mut self, ty: Type, value: Id<Bits>, floor: u8) {
+        match ty.as_numeric().filter(|shape| shape.is_scalar()) {
+            Some(shape) => self.number(shape.scalar, self.module.constants.get(value, 1)[0], floor),
+            None => self.literal_of_parts(ty, value),
+        }
+    }
+
+    #[inline]
+    pub(super) fn number(&mut self, scalar: Scalar, bits: Bits, floor: u8) {
+        if scalar.bytes() == 4 { self.scalar(scalar, bits, floor) } else { self.sized_number(scalar, bits) }
+    }
+
+    /// One that is not of 32 bits. Only `half` and `long` have suffixes, so each is converted.
+    #[cold]
+    fn sized_number(&mut self, scalar: Scalar, bits: Bits) {
+        self.type_name(Type::vector(scalar, 1));
+        self.enclose(true, |writer| match scalar {
+            Scalar::Float16 => writer.float(bits.real(scalar) as f32),
+            // Its digits alone do not fit into a `long`.
+            Scalar::Int64 if bits.0 == 1 << 63 => writer.text.push("-9223372036854775807l - 1"),
+            _ => {
+                writer.text.number(bits.integer(scalar));
+                writer.text.push_if(scalar == Scalar::Uint64, "u");
+                writer.text.push_if(scalar.bytes() == 8, "l");
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn literal_of_parts(&mut self, ty: Type, value: Id<Bits>) {
         let scalars = self.module.constants.get(value, self.module.types.scalars(ty));
         match ty.as_numeric() {
-            Some(shape) if shape.is_scalar() => self.scalar(shape.scalar, scalars[0], floor),
             Some(shape) => self.numeric_literal(shape, scalars),
             None => {
                 self.type_name(ty);
@@ -78,12 +106,12 @@ impl Writer<'_, Msl<'_>> {
         self.c_numeric_type(shape);
         self.text.push("(");
         if shape.is_made_of_first(scalars) {
-            self.scalar(shape.scalar, scalars[0], ASSIGNMENT);
+            self.number(shape.scalar, scalars[0], ASSIGNMENT);
         } else if shape.is_matrix() {
             let column = Numeric { columns: 1, ..shape };
             self.list(scalars.chunks(shape.rows.into()), |writer, scalars| writer.numeric_literal(column, scalars));
         } else {
-            self.list(scalars, |writer, &bits| writer.scalar(shape.scalar, bits, ASSIGNMENT));
+            self.list(scalars, |writer, &bits| writer.number(shape.scalar, bits, ASSIGNMENT));
         }
         self.text.push(")");
     }

@@ -73,6 +73,15 @@ impl<'a> Text<'a> {
         self.push_padded(piece.as_bytes(), piece.len());
     }
 
+    /// Unlike a choice between two pieces, this copies a fixed size.
+    #[cfg(feature = "foreign")]
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn push_if(&mut self, condition: bool, piece: &str) {
+        if condition {
+            self.push(piece);
+        }
+    }
+
     /// The first `len` of a few ASCII characters.
     #[inline(always)]
     pub fn push_first<const N: usize>(&mut self, len: usize, ascii: [u8; N]) {

@@ -38,6 +38,20 @@ impl<L: Language> Writer<'_, L> {
         }
     }
 
+    /// `break`, `continue` or `return`, without its semicolon.
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn jump(&mut self, kind: &StmtKind) {
+        match *kind {
+            StmtKind::Return(Some(value)) => {
+                self.text.push("return ");
+                self.expr(value, ANYTHING);
+            }
+            StmtKind::Return(None) => self.text.push("return"),
+            StmtKind::Continue => self.text.push("continue"),
+            _ => self.text.push("break"),
+        }
+    }
+
     #[inline(never)]
     pub fn branch(&mut self, condition: ExprId, accept: Block, reject: Block) {
         self.text.push("if (");

@@ -13,7 +13,7 @@ pub struct Word {
 impl Word {
     const EMPTY: Word = Word { padded: [0; WORD_BYTES], len: 0 };
 
-    const fn of(piece: &str) -> Word {
+    pub const fn of(piece: &str) -> Word {
         Word::EMPTY.then(piece)
     }
 

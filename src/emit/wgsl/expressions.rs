@@ -4,7 +4,7 @@ use super::{Wgsl, Writer};
 use crate::arena::List;
 use crate::emit::text::{ANYTHING, ASSIGNMENT, PREFIX, Word};
 use crate::ir::{Expr, ExprId, ExprKind, FunctionId, VariableId};
-use crate::lang::{BinaryOp, Builtin, Overload, Scalar, UnaryOp};
+use crate::lang::{BinaryOp, Builtin, Overload, Scalar, Type, UnaryOp};
 use crate::target::Spelling;
 use crate::target::wgsl::WGSL;
 
@@ -27,53 +27,44 @@ impl Writer<'_, Wgsl<'_>> {
         });
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn compound(&mut self, expr: &Expr, floor: u8) {
-        if let Some(value) = expr.value.filter(|_| expr.ty.is_numeric() || matches!(expr.kind, ExprKind::Literal)) {
-            return self.literal(expr.ty, value, floor);
-        }
         match expr.kind {
-            ExprKind::Binary { op, left, right }
-                if op.is_comparison() && self.module.types.scalars(self.module[left].ty) > 1 =>
-            {
-                self.text.push(if op == BinaryOp::Equal { "all(" } else { "any(" });
-                self.operation(op, left, right, ANYTHING);
-                self.text.push(")");
-            }
             ExprKind::Referent(reference) => self.expr(reference, floor),
-            ExprKind::Binary { op, left, right } => self.operation(op, left, right, floor),
             ExprKind::Unary { op: UnaryOp::Negate, operand } if expr.ty.scalar() == Some(Scalar::Uint) => {
-                self.text.push("(0u - ");
-                self.expr(operand, PREFIX);
-                self.text.push(")");
+                self.around("(0u - $0)", operand)
             }
             ExprKind::Unary { op, operand } => self.unary(op, operand, floor),
-            ExprKind::Select { condition, accept, reject } => {
-                self.spelled_call("select", expr.ty, &[reject, accept, condition], LISTED)
-            }
+            ExprKind::Select { condition, accept, reject } => self.select(condition, accept, reject),
             ExprKind::Index { base, index } => self.index(base, index),
             ExprKind::Field { base, index } => self.selection(base, index),
             ExprKind::Swizzle { base, ref swizzle } => self.swizzle(base, swizzle),
-            ExprKind::Length(array) => self.spelled_call("i32(arrayLength(&$0))", expr.ty, &[array], PREFIX),
-            ExprKind::Construct(arguments) => {
-                self.type_name(expr.ty);
-                self.spelled_call("", expr.ty, &self.module[arguments], LISTED);
-            }
-            ExprKind::Call { function, arguments } => match self.language.record.intrinsics.get(function) {
-                Some(intrinsic) => {
-                    self.intrinsic(intrinsic.operation, expr.ty, intrinsic.parts(&self.module[arguments]))
-                }
-                None => self.own_call(function, arguments),
-            },
+            ExprKind::Length(array) => self.around("i32(arrayLength(&$0))", array),
+            ExprKind::Construct(arguments) => self.construct(expr.ty, arguments),
+            ExprKind::Call { function, arguments } => self.own_call(expr.ty, function, arguments),
             ExprKind::Builtin { overload, arguments } => self.builtin(overload.get(), &self.module[arguments], floor),
-            ExprKind::Assign { .. } | ExprKind::Variable(_) | ExprKind::Literal | ExprKind::Error => {
-                unreachable!("it has no operands, or is a statement")
-            }
+            _ => unreachable!("it has been written, or is a statement"),
         }
     }
 
     #[inline(never)]
-    fn operation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, floor: u8) {
+    fn around(&mut self, pattern: &str, operand: ExprId) {
+        self.pattern(pattern, Type::VOID, &[operand], PREFIX);
+    }
+
+    #[inline(never)]
+    fn select(&mut self, condition: ExprId, accept: ExprId, reject: ExprId) {
+        self.spelled_call("select", Type::VOID, &[reject, accept, condition], LISTED);
+    }
+
+    #[inline(never)]
+    fn construct(&mut self, ty: Type, arguments: List<ExprId>) {
+        self.type_name(ty);
+        self.spelled_call("", ty, &self.module[arguments], LISTED);
+    }
+
+    #[inline(never)]
+    pub(super) fn operation(&mut self, op: BinaryOp, left: ExprId, right: ExprId, floor: u8) {
         use BinaryOp::*;
         let continues_chain = || {
             matches!(self.module[left].kind, ExprKind::Binary { op: inner, .. } if inner == op)
@@ -96,8 +87,11 @@ impl Writer<'_, Wgsl<'_>> {
     }
 
     #[inline(never)]
-    fn own_call(&mut self, function: FunctionId, arguments: List<ExprId>) {
+    fn own_call(&mut self, ty: Type, function: FunctionId, arguments: List<ExprId>) {
         let module = self.module;
+        if let Some(intrinsic) = self.language.record.intrinsics.get(function) {
+            return self.intrinsic(intrinsic.operation, ty, intrinsic.parts(&module[arguments]));
+        }
         self.function_name(function);
         self.text.push("(");
         self.list(module[arguments].iter().zip(module[function].parameters.ids()), |writer, (&argument, parameter)| {

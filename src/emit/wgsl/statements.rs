@@ -20,13 +20,7 @@ impl Writer<'_, Wgsl<'_>> {
             StmtKind::If { condition, accept, reject, .. } => return self.choice(condition, accept, reject),
             StmtKind::Loop(ref repeat) => return self.scoped_loop(repeat),
             StmtKind::Switch { selector, cases, .. } => return self.cases(selector, cases),
-            StmtKind::Break => self.text.push("break"),
-            StmtKind::Continue => self.text.push("continue"),
-            StmtKind::Return(None) => self.text.push("return"),
-            StmtKind::Return(Some(value)) => {
-                self.text.push("return ");
-                self.expr(value, ANYTHING);
-            }
+            StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) => self.jump(kind),
             StmtKind::Discard | StmtKind::Demote | StmtKind::TerminateInvocation => self.text.push("discard"),
         }
         self.text.push(";");

@@ -53,9 +53,9 @@ impl Writer<'_, Wgsl<'_>> {
         } else if let Some(texture) = ty.as_texture() {
             self.texture_type(texture);
         } else if let Some(shape) = ty.as_numeric() {
-            self.text.push(if is_atomic { "atomic<" } else { "" });
+            self.text.push_if(is_atomic, "atomic<");
             self.numeric_type(shape);
-            self.text.push(if is_atomic { ">" } else { "" });
+            self.text.push_if(is_atomic, ">");
         }
     }
 
@@ -87,16 +87,20 @@ impl Writer<'_, Wgsl<'_>> {
             Dim::Multisample => "multisampled_2d",
             _ => "2d",
         });
-        self.text.push(if texture.arrayed { "_array" } else { "" });
+        self.text.push_if(texture.arrayed, "_array");
     }
 
     #[inline(never)]
     pub(super) fn literal(&mut self, ty: Type, value: Id<Bits>, floor: u8) {
-        let scalars = self.module.constants.get(value, self.module.types.scalars(ty));
-        let shape = ty.as_numeric();
-        if let Some(shape) = shape.filter(|shape| shape.is_scalar()) {
-            return self.number(shape.scalar, scalars[0], floor);
+        match ty.as_numeric().filter(|shape| shape.is_scalar()) {
+            Some(shape) => self.number(shape.scalar, self.module.constants.get(value, 1)[0], floor),
+            None => self.literal_of_parts(ty, value),
         }
+    }
+
+    #[inline(never)]
+    fn literal_of_parts(&mut self, ty: Type, value: Id<Bits>) {
+        let (scalars, shape) = (self.module.constants.get(value, self.module.types.scalars(ty)), ty.as_numeric());
         self.type_name(ty);
         self.text.push("(");
         let is_uniform = scalars.iter().all(|&bits| bits == scalars[0]);

@@ -9,16 +9,28 @@ use crate::lower::embedding::multiview::MULTIVIEW;
 const INEXPRESSIBLE: Extensions =
     Extensions::of(&[Extension::EXT_YUV_target, Extension::EXT_shader_pixel_local_storage]);
 
-/// Refuses a shader that Vulkan has no way to run.
+/// Refuses a shader that only OpenGL has a way to run.
 pub fn refuse_inexpressible(cx: &mut Lowering) {
+    let (code, target) =
+        foreign_name(cx).map_or((Code::NotInVulkan, "Vulkan"), |name| (Code::TargetLacksFeature, name));
     if let Some(extension) = (cx.module.notes.used_extensions & INEXPRESSIBLE).iter().next() {
-        cx.report(Code::NotInVulkan, Place::Nowhere, format!("Vulkan has nothing that stands for `{extension}`"));
+        cx.report(code, Place::Nowhere, format!("{target} has nothing that stands for `{extension}`"));
     }
     let is_bindless = |feature| matches!(feature, Feature::BindlessHandle | Feature::BindlessLayout);
     if let Some(&(_, span)) = cx.module.notes.unportable.iter().find(|(feature, _)| is_bindless(*feature)) {
-        cx.report(Code::NotInVulkan, span, "Vulkan has no bindless handles").help("index an array of samplers");
+        cx.report(code, span, format!("{target} has no bindless handles")).help("index an array of samplers");
     }
     refuse_emulations(cx);
+}
+
+/// That of the target, if it is WGSL, HLSL or Metal.
+#[cfg_attr(not(feature = "foreign"), expect(unused_variables))]
+fn foreign_name(cx: &Lowering) -> Option<&'static str> {
+    #[cfg(feature = "foreign")]
+    if cx.has(crate::target::Capabilities::FOREIGN) {
+        return Some(cx.config.target.backend().foreign().name);
+    }
+    None
 }
 
 /// Vulkan has each of these features itself. To pass over the option would make the embedder draw the wrong things.
@@ -39,16 +51,10 @@ fn refuse_emulations(cx: &mut Lowering) {
     } else {
         return;
     };
-    #[cfg(feature = "foreign")]
-    if cx.has(crate::target::Capabilities::FOREIGN) {
-        let target = cx.config.target.backend().foreign().name;
-        cx.report(
-            Code::OptionUnavailable,
-            Place::Nowhere,
-            format!("the option `{option}` is not implemented for {target}"),
-        );
-        return;
+    let target = foreign_name(cx);
+    let message = format!("the option `{option}` is not implemented for {}", target.unwrap_or("SPIR-V"));
+    let report = cx.report(Code::OptionUnavailable, Place::Nowhere, message);
+    if target.is_none() {
+        report.help(instead);
     }
-    let message = format!("the option `{option}` is not implemented for SPIR-V");
-    cx.report(Code::OptionUnavailable, Place::Nowhere, message).help(instead);
 }

@@ -132,6 +132,10 @@ pub fn bindings(bindings: &[Binding]) -> String {
         if let Binding::UniformBuffer(buffer) | Binding::StorageBuffer(buffer) = binding {
             rows.extend(buffer.members.iter().map(member_row));
         }
+        if let Binding::Sampler(sampler) = binding {
+            let row = |name| [none(), none(), none(), format!("{INDENT}also for {name}"), none(), none(), none()];
+            rows.extend(sampler.shared_with.iter().map(row));
+        }
     }
     align(["kind", "group", "number", "name", "type", "count", "offset"], rows)
 }

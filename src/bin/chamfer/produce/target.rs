@@ -3,13 +3,15 @@
 use crate::sources::word_parser;
 use chamfer::project::{Input, Project};
 use chamfer::{ChoiceInfo, Config, GlslVersion, OptionInfo, Options, Setting, Slot, Target, VulkanVersion};
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use std::io;
 use std::path::Path;
 
 const VULKAN: &str = "vulkan";
 const ASSEMBLY: &str = "spirv-asm";
+/// No language, and too unlike `msl` for the tip that a misspelling gets.
+const METAL: &str = "metal";
 /// `--map-names` stands for it.
 const KEEP_NAMES: &str = "keep_names";
 
@@ -58,7 +60,9 @@ fn languages() -> PossibleValuesParser {
         ["essl", "essl300", "glsl"]
             .into_iter()
             .chain(desktop)
-            .chain(["minified", VULKAN, "spirv", ASSEMBLY, "wgsl", "hlsl", "msl"]),
+            .chain(["minified", VULKAN, "spirv", ASSEMBLY, "wgsl", "hlsl", "msl"])
+            .map(PossibleValue::new)
+            .chain([PossibleValue::new(METAL).hide(true)]),
     )
 }
 
@@ -128,6 +132,11 @@ impl TargetArguments {
     }
 
     fn validate(&self) -> io::Result<()> {
+        if self.language() == METAL {
+            return Err(io::Error::other(
+                "there is no language `metal`: for the Metal Shading Language, use `--to msl`",
+            ));
+        }
         match self.target() {
             Target::Minified if self.map_names => {
                 return Err(io::Error::other("--to minified keeps the interface's names"));

@@ -1,6 +1,6 @@
 //! What HLSL and Metal spell alike.
 
-use super::super::{ANYTHING, ASSIGNMENT, Writer};
+use super::super::{ANYTHING, ASSIGNMENT, Word, Writer};
 use super::ForeignLanguage;
 use crate::arena::List;
 use crate::ir::{ExprId, FunctionId, StmtKind};
@@ -8,12 +8,12 @@ use crate::lang::{Numeric, Scalar};
 
 impl<L: ForeignLanguage> Writer<'_, L> {
     /// Such as `int`, `float3`, or `float3x2` for three of GLSL's columns.
+    #[inline]
     pub fn c_numeric_type(&mut self, Numeric { scalar, columns, rows }: Numeric) {
-        self.text.push(scalar_name(scalar));
-        match (b'0' + columns, b'0' + rows) {
-            (b'1', b'1') => {}
-            (b'1', rows) => self.text.push_first(1, [rows]),
-            (columns, rows) => self.text.push_first(3, [columns, b'x', rows]),
+        self.text.push_word(&SCALAR_NAMES[scalar as usize]);
+        match columns {
+            1 => self.text.push_first(usize::from(rows > 1), [b'0' + rows]),
+            _ => self.text.push_first(3, [b'0' + columns, b'x', b'0' + rows]),
         }
     }
 
@@ -21,23 +21,14 @@ impl<L: ForeignLanguage> Writer<'_, L> {
     #[cfg_attr(for_speed, inline(always))]
     pub fn c_stmt(&mut self, kind: &StmtKind) {
         match *kind {
-            StmtKind::Expr(expr) => {
-                self.expr(expr, ANYTHING);
-                self.text.push(";");
-            }
-            StmtKind::Block(block) | StmtKind::Sequence(block) => self.braces(block),
-            StmtKind::If { condition, accept, reject, .. } => self.branch(condition, accept, reject),
-            StmtKind::Loop(ref repeat) => self.repeat(repeat),
-            StmtKind::Break => self.text.push("break;"),
-            StmtKind::Continue => self.text.push("continue;"),
-            StmtKind::Return(value) => {
-                self.text.push("return");
-                self.clause(" ", value, ";");
-            }
-            _ => {
-                unreachable!("each language has its own")
-            }
+            StmtKind::Expr(expr) => self.expr(expr, ANYTHING),
+            StmtKind::Block(block) | StmtKind::Sequence(block) => return self.braces(block),
+            StmtKind::If { condition, accept, reject, .. } => return self.branch(condition, accept, reject),
+            StmtKind::Loop(ref repeat) => return self.repeat(repeat),
+            StmtKind::Break | StmtKind::Continue | StmtKind::Return(_) => self.jump(kind),
+            _ => unreachable!("each language has its own"),
         }
+        self.text.push(";");
     }
 
     /// The call of one of the shader's functions. A sampler follows its texture, and `last` may add arguments.
@@ -58,11 +49,29 @@ impl<L: ForeignLanguage> Writer<'_, L> {
     }
 }
 
-pub fn scalar_name(scalar: Scalar) -> &'static str {
+static SCALAR_NAMES: [Word; Scalar::ALL.len()] = {
+    let (mut names, mut position) = ([Word::of(""); Scalar::ALL.len()], 0);
+    while position < names.len() {
+        names[position] = Word::of(scalar_name(Scalar::ALL[position]));
+        position += 1;
+    }
+    names
+};
+
+/// Only Metal is given those that are not of 32 bits.
+pub const fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Bool => "bool",
+        Scalar::Float => "float",
         Scalar::Int => "int",
         Scalar::Uint => "uint",
-        _ => "float",
+        Scalar::Double => "double",
+        Scalar::Int64 => "long",
+        Scalar::Uint64 => "ulong",
+        Scalar::Float16 => "half",
+        Scalar::Int16 => "short",
+        Scalar::Uint16 => "ushort",
+        Scalar::Int8 => "char",
+        Scalar::Uint8 => "uchar",
     }
 }

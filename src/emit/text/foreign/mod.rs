@@ -9,10 +9,10 @@ mod names;
 pub use c_like::scalar_name;
 pub use names::Spellings;
 
-use super::{ASSIGNMENT, Language, Writer};
+use super::{ANYTHING, ASSIGNMENT, Language, Writer};
 use crate::arena::Id;
-use crate::ir::{Bits, Contents, ExprId, ExprKind, StructKind, VariableId};
-use crate::lang::{Builtin, Scalar, StructId, Texel, Type};
+use crate::ir::{Bits, Contents, Expr, ExprId, ExprKind, StructKind, VariableId};
+use crate::lang::{BinaryOp, Builtin, Scalar, StructId, Texel, Type};
 use crate::lower::shape::foreign::{Parts, Record, Use, unheld};
 use crate::target::Foreign;
 
@@ -25,9 +25,41 @@ pub trait ForeignLanguage: Language {
 
     /// A type that is no handle.
     fn type_name(writer: &mut Writer<Self>, ty: Type);
+
+    fn literal(writer: &mut Writer<Self>, ty: Type, value: Id<Bits>, floor: u8);
+
+    /// An operator between two operands, which works component by component if it compares.
+    fn operation(writer: &mut Writer<Self>, op: BinaryOp, left: ExprId, right: ExprId, floor: u8);
+
+    /// Any other expression with operands.
+    fn compound(writer: &mut Writer<Self>, expr: &Expr, floor: u8);
 }
 
 impl<'a, L: ForeignLanguage> Writer<'a, L> {
+    /// An expression other than a variable. It only chooses, and so needs no frame of its own.
+    #[inline(never)]
+    pub fn foreign_expr(&mut self, expr: &Expr, floor: u8) {
+        if let Some(value) = expr.value.filter(|_| expr.ty.is_numeric() || matches!(expr.kind, ExprKind::Literal)) {
+            return L::literal(self, expr.ty, value, floor);
+        }
+        match expr.kind {
+            ExprKind::Binary { op: op @ (BinaryOp::Equal | BinaryOp::NotEqual), left, right }
+                if self.module[left].ty.as_numeric().is_some_and(|shape| !shape.is_scalar()) =>
+            {
+                self.whole_comparison(op, left, right)
+            }
+            ExprKind::Binary { op, left, right } => L::operation(self, op, left, right, floor),
+            _ => L::compound(self, expr, floor),
+        }
+    }
+
+    #[inline(never)]
+    fn whole_comparison(&mut self, op: BinaryOp, left: ExprId, right: ExprId) {
+        self.text.push(if op == BinaryOp::Equal { "all(" } else { "any(" });
+        L::operation(self, op, left, right, ANYTHING);
+        self.text.push(")");
+    }
+
     /// The type and the value of each element or field of a constant.
     pub fn literal_parts(&self, ty: Type, value: Id<Bits>) -> impl Iterator<Item = (Type, Id<Bits>)> + use<'a, L> {
         let module = self.module;
@@ -57,8 +89,10 @@ impl<'a, L: ForeignLanguage> Writer<'a, L> {
     /// The structures to declare, each after those that it holds.
     pub fn declared_structs(&self) -> Vec<StructId> {
         let module = self.module;
-        let is_value =
-            |ty| !module.types.contents(ty).intersects(Contents::OPAQUE) && unheld(module, L::TARGET, ty).is_none();
+        let is_value = |ty| {
+            !module.types.contents(ty).intersects(Contents::OPAQUE)
+                && unheld(module, L::TARGET, self.language.record().unheld, ty).is_none()
+        };
         let plain =
             module.types.structs().filter(|(id, it)| it.kind != StructKind::Block && is_value(Type::from_struct(*id)));
         let mut blocks: Vec<_> =

@@ -20,7 +20,7 @@ type Key = u64;
 pub struct Spellings {
     hasher: DefaultHashBuilder,
     /// The words of the language that they were listed for, which stay from one shader to the next.
-    reserved: (&'static str, HashSet<&'static str>),
+    reserved: (&'static str, HashSet<Key>),
     /// What is taken in the whole text, and in this function or structure; each with the last number put after it.
     everywhere: HashMap<Key, u32>,
     here: HashMap<Key, u32>,
@@ -45,24 +45,26 @@ enum Scope {
 }
 
 impl Spellings {
-    fn is_reserved(&self, spelling: &str) -> bool {
-        let is_the_compilers =
-            |rest: &str| !rest.starts_with(|next: char| next.is_ascii_lowercase() || next.is_ascii_digit());
-        self.reserved.1.contains(spelling) || spelling.strip_prefix('_').is_some_and(is_the_compilers)
+    fn is_reserved(&self, spelling: &str, key: Key) -> bool {
+        let is_the_compilers = match spelling.as_bytes() {
+            [b'_', rest @ ..] => !matches!(rest, [b'a'..=b'z' | b'0'..=b'9', ..]),
+            _ => false,
+        };
+        is_the_compilers || self.reserved.1.contains(&key)
     }
 
     fn key(&self, spelling: &str) -> Key {
         self.hasher.hash_one(spelling)
     }
 
-    fn is_free(&self, scope: Scope) -> bool {
-        let key = self.key(&self.spelling);
-        let is_taken = match scope {
-            Scope::Module => self.everywhere.contains_key(&key) || self.locals.contains(&key),
-            Scope::Function => self.everywhere.contains_key(&key) || self.here.contains_key(&key),
-            Scope::Structure => self.here.contains_key(&key),
+    /// Says whether it was free.
+    fn take(&mut self, key: Key, scope: Scope) -> bool {
+        let is_taken_outside = match scope {
+            Scope::Module => self.locals.contains(&key),
+            Scope::Function => self.everywhere.contains_key(&key),
+            Scope::Structure => false,
         };
-        !is_taken && !self.is_reserved(&self.spelling)
+        !is_taken_outside && self.taken(scope).try_insert(key, 1).is_ok()
     }
 
     fn taken(&mut self, scope: Scope) -> &mut HashMap<Key, u32> {
@@ -73,29 +75,41 @@ impl Spellings {
     fn choose(&mut self, prefix: &str, hint: [&str; 2], scope: Scope) {
         self.spelling.clear();
         self.spelling.push_str(prefix);
-        let words = hint
-            .into_iter()
-            .flat_map(|piece| piece[..piece.len().min(LONGEST_HINT)].split(|it: char| !it.is_ascii_alphanumeric()));
-        for word in words.filter(|word| !word.is_empty()) {
-            self.spelling.extend([if self.spelling.len() > prefix.len() { "_" } else { "" }, word]);
+        for piece in hint.into_iter().filter(|piece| !piece.is_empty()) {
+            let piece = &piece[..piece.len().min(LONGEST_HINT)];
+            if piece.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+                self.add_word(piece, prefix);
+            } else {
+                let words = piece.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+                words.for_each(|word| self.add_word(word, prefix));
+            }
         }
-        if !self.spelling.starts_with(|first: char| !first.is_ascii_digit()) {
+        if self.spelling.as_bytes().first().is_none_or(u8::is_ascii_digit) {
             self.spelling.insert_str(0, "unnamed");
         }
-        let is_reserved = self.is_reserved(&self.spelling);
         let (stem, stem_key) = (self.spelling.len(), self.key(&self.spelling));
-        if is_reserved {
+        let mut key = stem_key;
+        if self.is_reserved(&self.spelling, key) {
             self.spelling.push('_');
+            key = self.key(&self.spelling);
+        } else if self.take(key, scope) {
+            return;
         }
-        while !self.is_free(scope) {
+        while self.is_reserved(&self.spelling, key) || !self.take(key, scope) {
             let number = self.taken(scope).entry(stem_key).or_insert(1);
             *number += 1;
             let number = *number;
             self.spelling.truncate(stem);
             self.spelling.extend(["_", itoa::Buffer::new().format(number)]);
+            key = self.key(&self.spelling);
         }
-        let key = self.key(&self.spelling);
-        self.taken(scope).insert(key, 1);
+    }
+
+    fn add_word(&mut self, word: &str, prefix: &str) {
+        if self.spelling.len() > prefix.len() {
+            self.spelling.push('_');
+        }
+        self.spelling.push_str(word);
     }
 }
 
@@ -106,7 +120,7 @@ impl<L: ForeignLanguage> Writer<'_, L> {
         if spellings.reserved.0 != L::TARGET.name {
             let words =
                 L::TARGET.reserved.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
-            spellings.reserved = (L::TARGET.name, words.collect());
+            spellings.reserved = (L::TARGET.name, words.map(|word| spellings.key(word)).collect());
         }
         spellings.everywhere.clear();
         spellings.locals.clear();
@@ -154,7 +168,8 @@ impl<L: ForeignLanguage> Writer<'_, L> {
 
     fn is_usable(&self, name: Name) -> bool {
         let is_mapped = !self.naming.keeps_names() && (!name.is_fixed() || name != Name::EMPTY && name != Name::MAIN);
-        is_mapped || name != Name::EMPTY && !self.spellings.is_reserved(self.module.name(name))
+        let is_reserved = |spelling| self.spellings.is_reserved(spelling, self.spellings.key(spelling));
+        is_mapped || name != Name::EMPTY && !is_reserved(self.module.name(name))
     }
 
     /// What comes from the source gets a prefix here too, unless names are kept. None of the source's has that one.
@@ -199,6 +214,8 @@ impl<L: ForeignLanguage> Writer<'_, L> {
         if self.module[texture].ty.as_texture().is_none() {
             return self.variable_name(texture);
         }
+        let borrowed = self.language.record().borrowed_samplers.iter().find(|it| it.texture == texture);
+        let texture = borrowed.map_or(texture, |it| it.lender);
         self.text.repeat(self.spellings.samplers.get(&texture).copied().unwrap_or_default());
     }
 
@@ -237,15 +254,22 @@ impl<L: ForeignLanguage> Writer<'_, L> {
 
     /// Declares a block's member as a name of the whole text.
     #[cfg(feature = "hlsl")]
-    pub fn name_member(&mut self, block: VariableId, id: Id<Field>) {
+    pub fn name_member(&mut self, block: VariableId, id: Id<Field>, is_loose: bool) {
         let (module, start) = (self.module, self.text.len());
-        self.made_up([module.name(module[id].name), ""], module[id].span, Scope::Module);
-        self.spellings.members.insert((block, id), self.text.since(start));
+        // A loose uniform was a global, so no other has its name, and no made-up one its prefix.
+        if is_loose && !self.naming.keeps_names() && is_of_the_source(&module[id]) && !module[id].name.is_fixed() {
+            self.mapped(self.naming.of(module, module[id].name));
+            self.declared.fields[id.index()] = self.text.since(start);
+        } else {
+            self.made_up([module.name(module[id].name), ""], module[id].span, Scope::Module);
+            self.spellings.members.insert((block, id), self.text.since(start));
+        }
     }
 
     #[cfg(feature = "hlsl")]
     pub fn member_name(&mut self, block: VariableId, id: Id<Field>) {
-        self.text.repeat(self.spellings.members.get(&(block, id)).copied().unwrap_or_default());
+        let own = Some(self.declared.fields[id.index()]).filter(|name| !name.is_empty());
+        self.text.repeat(own.or_else(|| self.spellings.members.get(&(block, id)).copied()).unwrap_or_default());
     }
 
     /// Writes a name that nothing else in the text has, and gives it for further use.

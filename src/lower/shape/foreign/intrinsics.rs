@@ -123,6 +123,11 @@ impl Intrinsics {
         self.0.get(function.index()).copied().flatten()
     }
 
+    #[cfg(feature = "msl")]
+    pub fn has(&self, operation: Operation) -> bool {
+        self.0.iter().flatten().any(|intrinsic| intrinsic.operation == operation)
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

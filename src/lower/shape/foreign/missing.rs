@@ -1,25 +1,26 @@
-//! What the target lacks: it is refused, or something else takes its place.
+//! The stages, types and variables that the target lacks: they are refused, or something else takes their place.
 
+use super::scan::Scan;
 use crate::diagnostic::{Code, Place};
 use crate::ir::{
-    Bits, Contents, ExprId, ExprKind, Length, Module, Node, Qualifiers, StmtKind, Storage, Usage, VariableId,
+    Bits, Contents, ExprId, ExprKind, Field, Length, Module, Node, Qualifiers, StmtKind, Storage, Usage, VariableId,
 };
-use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Precision, Sampling, TextureClass, Type};
+use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Precision, Sampling, Scalar, TextureClass, Type};
 use crate::lower::context::Lowering;
-use crate::lower::library;
 use crate::lower::reach::written_exprs;
 use crate::source::Span;
-use crate::target::{Capabilities, Foreign, Spelling, Supply};
+use crate::target::{Capabilities, Foreign, Supply};
 
 /// Refuses a stage, a type or a built-in variable that the target has no way to express.
 pub fn refuse_missing(cx: &mut Lowering) {
     let (module, target) = (&*cx.module, cx.config.target.backend().foreign());
+    cx.record.foreign.unheld = unheld_contents(module, target);
     let problem = if !target.stages.has(module.stage) {
         Some((module[module.entry_point()].span, format!("{} shaders", module.stage.description())))
     } else if module.layout.blend_equations != 0 {
         Some((module[module.entry_point()].span, "advanced blending".to_owned()))
     } else {
-        missing_variable(module, target).or_else(|| missing_type(module, target))
+        missing_variable(module, target).or_else(|| missing_type(module, target, cx.record.foreign.unheld))
     };
     if cx.config.options.flip_y_by_constant && !cx.has(Capabilities::OVERRIDES) {
         let message = format!("the option `flip_y_by_constant` is not implemented for {}", target.name);
@@ -38,7 +39,7 @@ fn missing_variable(module: &Module, target: &Foreign) -> Option<(Span, String)>
             Some(builtin) if variable.qualifiers.layout.location.is_none() && is_missing(builtin) => {
                 format!("`{}`", builtin.spelling())
             }
-            None if is_image(module, variable.ty) && !(target.holds_image)(format) => {
+            None if is_image(module, target, variable.ty) && !(target.holds_image)(format) => {
                 format.map_or("images without a format".to_owned(), |format| format!("images of the format `{format}`"))
             }
             None if variable.storage() == Storage::InputOutput => "way to read the framebuffer".to_owned(),
@@ -58,31 +59,47 @@ pub fn is_lone_sampler(ty: Type) -> bool {
     ty == Type::SAMPLER || ty == Type::SHADOW_SAMPLER
 }
 
-fn is_image(module: &Module, ty: Type) -> bool {
-    module.types.innermost(ty).as_texture().is_some_and(|texture| texture.class == TextureClass::Image)
+/// Whether it is an image of a type that the target has.
+fn is_image(module: &Module, target: &Foreign, ty: Type) -> bool {
+    let ty = module.types.innermost(ty);
+    ty.as_texture().is_some_and(|texture| texture.class == TextureClass::Image) && (target.holds)(ty)
 }
 
-/// The part of a type that the target cannot hold.
-pub fn unheld(module: &Module, target: &Foreign, ty: Type) -> Option<Type> {
+/// A type's summary does not tell a double from an integer of 64 bits. So one in any structure counts for all.
+fn unheld_contents(module: &Module, target: &Foreign) -> Contents {
+    let holds = |scalar| (target.holds)(Type::vector(scalar, 1));
+    let is_double = |field: &Field| module.types.innermost(field.ty).scalar() == Some(Scalar::Double);
+    let mut contents = Contents::empty();
+    contents.set(Contents::NARROW, !holds(Scalar::Float16));
+    contents.set(Contents::WIDE, !holds(Scalar::Int64) || module.types.fields.all().iter().any(is_double));
+    contents
+}
+
+/// The part of a type that the target cannot hold. `in_structs` is what the [`Record`](super::Record) has noted.
+pub fn unheld(module: &Module, target: &Foreign, in_structs: Contents, ty: Type) -> Option<Type> {
     const UNUSUAL: Contents = Contents::WIDE.union(Contents::NARROW).union(Contents::SAMPLER).union(Contents::IMAGE);
-    if !module.types.contents(ty).intersects(UNUSUAL) {
+    let contents = module.types.contents(ty);
+    if !contents.intersects(UNUSUAL) {
         return None;
     }
     let innermost = module.types.innermost(ty);
     let is_held = match innermost.as_struct() {
         _ if is_lone_sampler(innermost) => true,
-        Some(_) => !module.types.contents(ty).intersects(Contents::WIDE | Contents::NARROW),
+        Some(_) => !contents.intersects(in_structs),
         None => (target.holds)(innermost),
     };
     (!is_held).then_some(innermost)
 }
 
-fn missing_type(module: &Module, target: &Foreign) -> Option<(Span, String)> {
+fn missing_type(module: &Module, target: &Foreign, in_structs: Contents) -> Option<(Span, String)> {
+    let unheld = |ty| unheld(module, target, in_structs, ty);
     let describe = |ty: Type| match ty.keyword() {
         Some(keyword) => format!("type like `{keyword}`"),
         None => format!("types for the numbers in `{}`", module.types.describe(ty, &module.names)),
     };
-    if !module.exprs.all().iter().any(|expr| unheld(module, target, expr.ty).is_some()) {
+    let mut scan = Scan::new(module);
+    let mut unusual = std::iter::from_fn(|| scan.find(module, |expr| !expr.ty.is_plain_numeric()));
+    if !unusual.any(|id| unheld(module[id].ty).is_some()) {
         return None;
     }
     let mut first = None;
@@ -96,7 +113,7 @@ fn missing_type(module: &Module, target: &Foreign) -> Option<(Span, String)> {
                 },
             };
             if first.is_none_or(|(span, _)| span == Span::NONE) {
-                first = unheld(module, target, ty).map(|ty| (span, ty)).or(first);
+                first = unheld(ty).map(|ty| (span, ty)).or(first);
             }
             !is_leaf
         });
@@ -157,27 +174,4 @@ fn covers_no_sample(module: &mut Module) -> ExprId {
     let masks = module.mention(masks);
     let (mask, none) = (module.element(masks, 0), module.splat(Type::INT, Bits(0)));
     module.operate(mask, BinaryOp::Equal, none)
-}
-
-/// Replaces the built-in functions that the target lacks by those of the library.
-pub fn supply_functions(cx: &mut Lowering) {
-    let target = cx.config.target.backend().foreign();
-    let is_unusual = |ty: &Type| !(target.holds)(*ty) && *ty != Type::VOID;
-    for id in cx.module.exprs.ids() {
-        if let (ExprKind::Builtin { overload, arguments }, None) = (cx.module[id].kind, cx.module[id].value)
-            && (target.function)(overload.get()) == Spelling::Library
-            && !overload.get().parameters().iter().any(is_unusual)
-        {
-            let function = library::import(cx, overload.get().builtin.spelling(), overload.get().parameters());
-            cx.module[id].kind = ExprKind::Call { function, arguments };
-        }
-    }
-}
-
-/// The same for the `mix` in the guard of a division. It calls nothing, and so may come before every guard.
-pub fn supply_selections(cx: &mut Lowering) {
-    supply_functions(cx);
-    let Module { call_order, functions, names, .. } = &mut *cx.module;
-    let is_imported = |function| cx.scratch.imported.iter().any(|&(_, copy)| copy == function);
-    call_order.sort_by_key(|&id| !(is_imported(id) && names.get(functions[id].name).starts_with("mix")));
 }

@@ -1,10 +1,12 @@
 //! Passes for the languages that are text, and not GLSL: WGSL, HLSL and Metal. Their rows are in three tables: two that
 //! `shape`'s own table runs, and one for after the program is bound.
 
+mod blocks;
 mod buffers;
 mod constants;
 mod discards;
 mod entry;
+mod functions;
 #[cfg(feature = "hlsl")]
 mod hlsl;
 mod hoist;
@@ -18,6 +20,9 @@ mod operands;
 mod parameters;
 mod ports;
 mod resources;
+mod returns;
+mod samplers;
+mod scan;
 mod switches;
 mod temporaries;
 mod unreachable;
@@ -28,6 +33,8 @@ mod vulkan;
 pub use buffers::{Holder, Layouts, Room};
 #[cfg(feature = "hlsl")]
 pub use entry::primitives::PATCH_VERTICES;
+#[cfg(feature = "hlsl")]
+pub use hlsl::drop_unmentioned_long_arrays;
 pub use intrinsics::{Operation, Parts};
 pub use lookups::{is_layered_cube, note_emulated_samplers};
 pub use missing::{is_lone_sampler, refuse_missing, unheld};
@@ -37,7 +44,7 @@ pub use uses::Use;
 pub use vulkan::{choose_buffer_kinds, note_compared_parameters};
 
 use crate::config::Slot;
-use crate::ir::VariableId;
+use crate::ir::{Contents, VariableId};
 use crate::lower::context::Lowering;
 use crate::lower::passes;
 use crate::target::{Capabilities, ResourceKind};
@@ -48,6 +55,8 @@ passes! {
     fn supply;
     #[cfg(feature = "msl")]
     msl::drop_late_depth: has(METAL),
+    #[cfg(all(feature = "msl", feature = "desktop-in"))]
+    msl::compute_subgroup_masks: has(METAL),
     missing::supply_variables,
     #[cfg(feature = "hlsl")]
     entry::primitives::emit_something: has(DIRECT3D),
@@ -57,12 +66,14 @@ passes! {
     lookups::plain_lookups,
     #[cfg(feature = "msl")]
     msl::guard_fetches: has(METAL),
-    missing::supply_functions,
+    #[cfg(all(feature = "msl", feature = "desktop-in"))]
+    msl::supply_subgroup_functions: has(METAL),
+    functions::supply_functions,
 }
 
 passes! {
     fn simplify;
-    missing::supply_selections: has(DIRECT3D),
+    functions::supply_selections: has(DIRECT3D),
     operands::spell_out_operands,
     #[cfg(feature = "msl")]
     msl::keep_endless_loops: has(METAL),
@@ -76,6 +87,7 @@ passes! {
     unreachable::drop_unreachable_code,
     parameters::copy_written_parameters: lacks(MUTABLE_PARAMETERS),
     uses::survey_uses,
+    samplers::share_samplers,
     #[cfg(feature = "msl")]
     msl::ask_for_buffer_sizes: has(METAL),
 }
@@ -86,14 +98,16 @@ passes! {
     buffers::hoist_again,
     #[cfg(feature = "hlsl")]
     fit_to_hlsl: has(DIRECT3D),
-    entry::name_blocks: lacks(NAMELESS_BLOCKS),
+    blocks::name_blocks: lacks(NAMELESS_BLOCKS),
     #[cfg(feature = "msl")]
     msl::place_fields: has(METAL),
     #[cfg(feature = "msl")]
     msl::interpolate_ports: has(METAL),
     entry::wrap_entry,
+    #[cfg(feature = "hlsl")]
+    hlsl::box_indexed_structures: has(DIRECT3D),
     #[cfg(feature = "msl")]
-    msl::refuse_high_locations: has(METAL),
+    msl::refuse_unfit_ports: has(METAL),
     #[cfg(feature = "msl")]
     msl::make_inputs_global: has(METAL),
 }
@@ -148,6 +162,9 @@ pub struct Record {
     pub outputs: Vec<Port>,
     /// The array that a resource was an element of. It has OpenGL's name for that element.
     pub element_of: HashMap<VariableId, VariableId>,
+    pub borrowed_samplers: Vec<samplers::Borrowed>,
+    /// What the target cannot hold in a structure.
+    pub unheld: Contents,
     /// The uniforms that tell of a sampler, by that and by their prefix.
     settings: HashMap<(VariableId, &'static str), VariableId>,
     #[cfg(feature = "msl")]
@@ -163,6 +180,7 @@ impl Record {
         self.intrinsics.clear();
         self.layouts.clear();
         self.element_of.clear();
+        self.borrowed_samplers.clear();
         self.settings.clear();
         #[cfg(feature = "msl")]
         self.msl.clear();

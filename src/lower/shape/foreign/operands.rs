@@ -1,5 +1,6 @@
 //! What GLSL converts, repeats or drops without a word.
 
+use super::scan::Scan;
 use super::temporaries::{composed, run_of};
 use super::{constants, matrices};
 use crate::arena::List;
@@ -15,13 +16,14 @@ use crate::target::Capabilities;
 /// Ensures:
 /// - A vector is made of one vector of its size, of one scalar of its component type, or of just enough parts of that type.
 ///   A scalar is made of a scalar, and has no swizzle. Nor has a swizzle.
-/// - Both sides of `&`, `|`, `^`, `<<` and `>>` have one size, and a shift's count is unsigned.
+/// - Both sides of `&`, `|`, `^`, `<<` and `>>` have one size, and a shift's count is unsigned and as wide as its left side.
 /// - All arguments of `min`, `max`, `clamp`, `step` and `smoothstep` have one type.
 /// - There is no `^^` and no `+` before an operand, and matrices are as [`matrices::spell_out`] leaves them.
 pub fn spell_out_operands(cx: &mut Lowering) {
     let tames_constants = !cx.config.target.backend().can.contains(Capabilities::LENIENT_CONSTANTS);
     let module = &mut *cx.module;
-    for id in module.exprs.ids() {
+    let mut scan = Scan::new(module);
+    while let Some(id) = scan.find(module, may_need_spelling) {
         let Expr { kind, ty, value: None, .. } = module[id] else { continue };
         match kind {
             ExprKind::Construct(arguments) => match ty.as_numeric() {
@@ -61,6 +63,16 @@ pub fn spell_out_operands(cx: &mut Lowering) {
     }
 }
 
+/// A quick test, which leaves out what shaders mostly consist of.
+#[inline]
+fn may_need_spelling(expr: &Expr) -> bool {
+    use ExprKind::*;
+    // The first codes are those of `float` and its vectors.
+    let is_plain_arithmetic = matches!(expr.kind, Binary { .. }) & (expr.ty.code() <= Type::VEC4.code());
+    let only_names = matches!(expr.kind, Literal | Variable(_) | Index { .. } | Field { .. } | Call { .. } | Error);
+    !(is_plain_arithmetic | only_names | expr.value.is_some())
+}
+
 /// The operand may be yet to be visited, so it keeps its place, under a sequence that `hoist_effects` takes away.
 fn replace_by_operand(module: &mut Module, id: ExprId, operand: ExprId) {
     module[id].kind = ExprKind::Binary { op: BinaryOp::Comma, left: module.int(0), right: operand };
@@ -92,8 +104,9 @@ fn fit_operands(module: &mut Module, id: ExprId, op: BinaryOp, [left, right]: [E
     let (new_op, first, second) = match op {
         BinaryOp::Xor => (BinaryOp::NotEqual, left, right),
         BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
-            let count = module.cast(module[right].ty.with_scalar(Scalar::Uint), right);
-            (op, left, module.cast(ty.with_scalar(Scalar::Uint), count))
+            let unsigned = ty.scalar().map_or(Scalar::Uint, Scalar::unsigned);
+            let count = module.cast(module[right].ty.with_scalar(unsigned), right);
+            (op, left, module.cast(ty.with_scalar(unsigned), count))
         }
         BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => (op, module.cast(ty, left), module.cast(ty, right)),
         _ => return,

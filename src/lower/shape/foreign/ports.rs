@@ -6,6 +6,7 @@ use crate::lower::Lowered;
 use crate::target::{Foreign, Supply};
 
 const COMPONENTS: u32 = 4;
+const USUAL_PORTS: usize = 16;
 
 /// One location, or one blend input of it.
 #[derive(Clone, Copy)]
@@ -139,7 +140,7 @@ pub fn is_on_side(storage: Storage, is_input: bool) -> bool {
 }
 
 fn ports_of(sides: &Sides) -> Vec<Port> {
-    let mut ports = Vec::new();
+    let mut ports = Vec::with_capacity(USUAL_PORTS);
     for (stage, is_input) in sides {
         let Some(Lowered { module, .. }) = stage.as_deref() else { continue };
         for &id in module.globals.iter().filter(|&&id| is_on_side(module[id].storage(), *is_input)) {

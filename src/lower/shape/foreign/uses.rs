@@ -3,7 +3,7 @@
 use super::intrinsics::{Intrinsics, Operation};
 use super::missing::{is_lone_sampler, is_port};
 use crate::diagnostic::Code;
-use crate::ir::{ExprId, ExprKind, Module, Node, Storage, Usage, VariableId};
+use crate::ir::{ExprId, ExprKind, Module, Node, StmtId, StmtKind, Storage, Usage, VariableId};
 use crate::lang::{Memory, Role, Stage};
 use crate::lower::context::Lowering;
 use crate::target::{Capabilities, Foreign, Spelling};
@@ -40,6 +40,10 @@ impl Uses {
     pub fn note_mention(&mut self, variable: VariableId) {
         self.each.resize(self.each.len().max(variable.index() + 1), Use::empty());
         self.each[variable.index()] |= Use::MENTIONED;
+    }
+
+    pub fn forget(&mut self, variable: VariableId, uses: Use) {
+        self.each[variable.index()] -= uses;
     }
 
     /// Whether the shader changes a buffer or an image.
@@ -86,8 +90,11 @@ pub fn survey_uses(cx: &mut Lowering) {
             || uses.of(id).contains(Use::MENTIONED)
             || variable.qualifiers.layout.constant_id.is_some()
     });
-    if module.stage == Stage::Vertex && !backend.can.contains(Capabilities::VERTEX_STORES) {
-        refuse_stores(cx);
+    match module.stage {
+        Stage::Vertex if !backend.can.contains(Capabilities::VERTEX_STORES) => refuse_stores(cx),
+        // A hull shader runs each invocation once for the patch, and again for the vertices.
+        Stage::TessControl => refuse_stores(cx),
+        _ => {}
     }
 }
 
@@ -97,14 +104,12 @@ fn refuse_stores(cx: &mut Lowering) {
         let id = module.globals[position];
         if cx.record.foreign.uses.is_written(module, id) {
             let (span, target) = (module[id].span, cx.config.target.backend().foreign().name);
-            cx.report(
-                Code::TargetLacksFeature,
-                span,
-                format!("in {target} a vertex shader cannot write a buffer or an image"),
-            );
+            let message =
+                format!("in {target} a {} shader cannot write a buffer or an image", module.stage.description());
+            cx.report(Code::TargetLacksFeature, span, message);
             return;
         }
-        if module[id].storage() == Storage::Buffer {
+        if module[id].storage() == Storage::Buffer && module.stage == Stage::Vertex {
             module[id].qualifiers.memory |= Memory::READ_ONLY;
         }
     }
@@ -118,14 +123,14 @@ impl Survey<'_> {
             let mention =
                 if module.main == Some(function) { Use::MENTIONED } else { Use::MENTIONED | Use::OUTSIDE_MAIN };
             if self.is_called[function.index()] {
-                module[function].body.unwrap_or_default().ids().for_each(|stmt| self.walk(Node::Stmt(stmt), mention));
+                module[function].body.unwrap_or_default().ids().for_each(|stmt| self.note_stmt(stmt, mention));
             }
         }
         for &global in module.globals.iter().rev() {
             if let Some(value) =
                 module[global].initializer.filter(|_| self.uses[global.index()].contains(Use::MENTIONED))
             {
-                self.walk(Node::Expr(value), Use::MENTIONED | Use::OUTSIDE_MAIN);
+                self.note(value, Use::MENTIONED | Use::OUTSIDE_MAIN);
             }
         }
         for &(texture, parameter) in self.passed.iter().rev() {
@@ -133,20 +138,39 @@ impl Survey<'_> {
         }
     }
 
-    fn walk(&mut self, root: Node, mention: Use) {
+    fn note_stmt(&mut self, id: StmtId, mention: Use) {
         let module = self.module;
-        module.walk(root, &mut |node| {
-            let Node::Expr(id) = node else { return true };
-            match module[id].kind {
-                ExprKind::Variable(variable) => self.uses[variable.index()] |= mention,
-                _ if module[id].becomes_literal() => return false,
-                ExprKind::Call { .. } | ExprKind::Builtin { .. } => self.note_call(id),
-                _ => {}
-            }
+        match module[id].kind {
+            StmtKind::Expr(effect) => self.note(effect, mention),
+            StmtKind::Declare(local) => module[local].initializer.into_iter().for_each(|it| self.note(it, mention)),
+            _ => module.for_each_child(Node::Stmt(id), |child| match child {
+                Node::Stmt(inner) => self.note_stmt(inner, mention),
+                Node::Expr(expr) => self.note(expr, mention),
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, id: ExprId, mention: Use) {
+        let expr = &self.module[id];
+        match expr.kind {
+            ExprKind::Variable(variable) => self.uses[variable.index()] |= mention,
+            _ if expr.becomes_literal() => {}
+            _ => self.note_below(id, &expr.kind, mention),
+        }
+    }
+
+    fn note_below(&mut self, id: ExprId, kind: &ExprKind, mention: Use) {
+        if let ExprKind::Call { .. } | ExprKind::Builtin { .. } = kind {
+            self.note_call(id);
+        }
+        self.module.all_operands(kind, |operand| {
+            self.note(operand, mention);
             true
         });
     }
 
+    #[inline(never)]
     fn note_call(&mut self, call: ExprId) {
         let module = self.module;
         let (subject, kind) = match module[call].kind {

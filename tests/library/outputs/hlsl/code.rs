@@ -1,6 +1,7 @@
 //! Expressions, statements and lookups.
 
 use super::running;
+use crate::outputs::case;
 use chamfer::Code;
 
 #[test]
@@ -66,6 +67,35 @@ fn lookups_are_methods() {
 #[test]
 fn an_array_has_a_greatest_size() {
     running("float a[300][300];", "color.x = a[n][n];").is_refused(Code::TargetLacksFeature, "65536");
+    running("float a[300][300];", "int b[70000]; color.x = float(a.length() + b.length());").has(&["= 70300.0f;"]);
+}
+
+#[test]
+fn a_structure_that_is_stored_into_at_a_computed_index_lies_in_an_array() {
+    let declarations = "struct Row { float at[3]; }; bool fill(inout Row row) { row.at[n] = 1.0; return true; }";
+    running(declarations, "Row own; own.at[n]++; fill(own); color.x = own.at[1];").has(&[
+        "Row own[1]",
+        "own[0].at[n] += 1.0f;",
+        "fill(own[0]);",
+        "Row row_2[1] = {row}; row_2[0].at[n] = 1.0f;",
+        "row = row_2[0]; return result;",
+    ]);
+    case::vertex(320, "out Both { float at[2]; } both; void main() { both.at[gl_VertexID] = 1.0; }")
+        .to("hlsl")
+        .has(&["static Both both[1];", "output.both_at_1 = both[0].at[1];"]);
+}
+
+#[test]
+fn only_a_loop_without_a_way_out_counts_its_rounds() {
+    for endless in ["for (;;) color += v;", "while (n > 0) { if (false) break; }", "do { continue; } while (true);"] {
+        running("", endless).has(&["uint rounds = 0u;", "rounds++; if (rounds == 0u) { break; }"]);
+    }
+    for ending in
+        ["while (color.x < 1.0) color += v;", "for (;;) { if (n > 0) return; }", "float a[99]; color.x = a[n];"]
+    {
+        running("", ending).safe().has(&["[loop]"]).lacks(&["rounds"]);
+    }
+    running("", "do { if (n > 0) break; color = v; } while (false);").lacks(&["rounds", "[loop]"]);
 }
 
 #[test]

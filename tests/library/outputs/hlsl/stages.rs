@@ -1,7 +1,7 @@
 //! Geometry, hull and domain shaders.
 
 use crate::outputs::case::{self, Case, program};
-use chamfer::Stage;
+use chamfer::{Code, Stage};
 
 fn stage(stage: Stage, body: &str) -> Case {
     Case::new(stage, 320, body).to("hlsl")
@@ -47,4 +47,14 @@ fn distances_lie_four_to_a_register() {
         .enabling("EXT_clip_cull_distance")
         .to("hlsl")
         .has(&["float4 gl_ClipDistance : SV_ClipDistance0; float gl_ClipDistance_2 : SV_ClipDistance1;"]);
+}
+
+#[test]
+fn a_hull_shader_only_reads_buffers() {
+    let control = |statement| {
+        let body = format!("layout(vertices = 3) out; buffer Data {{ float sum; }}; void main() {{ {statement} }}");
+        stage(Stage::TessControl, &body)
+    };
+    control("gl_TessLevelOuter[0] = sum;").has(&["data.Load(0)"]);
+    control("sum += 1.0;").is_refused(Code::TargetLacksFeature, "tessellation control shader cannot write a buffer");
 }

@@ -83,11 +83,26 @@ fn what_metal_lacks_is_refused_by_name() {
         running("layout(r32i) uniform highp iimage2D i;", "imageAtomicAdd(i, ivec2(0), 1);"),
         "`imageAtomicAdd`",
     );
-    let lookups: Vec<_> = (0..17).map(|position| format!("texture(maps[{position}], v.xy)")).collect();
-    is_refused(
-        running("uniform sampler2D maps[17];", &format!("color = {};", lookups.join(" + "))),
-        "only 16 samplers",
-    );
+    let each = |piece: &str| (0..17).map(|number| piece.replace('#', &number.to_string())).collect::<String>();
+    is_refused(running(&each("uniform sampler2D map#;"), &each("color += texture(map#, v.xy);")), "only 16 samplers");
     let ninth = fragment("layout(location = 8) out vec4 ninth; void main() { ninth = vec4(1); }");
     is_refused(ninth.limited(Resource::MaxDrawBuffers, 16), "only 8 color attachments");
+}
+
+#[test]
+fn the_last_elements_of_a_long_array_share_a_sampler() {
+    let lookups: String = (0..17).map(|position| format!("color += texture(maps[{position}], v.xy);")).collect();
+    let case = running("uniform sampler2D lone, maps[17];", &format!("{lookups} color += texture(lone, v.xy);"));
+    case.has(&["maps_16.sample(maps_14_sampler, ", "lone.sample(lone_sampler, "]).lacks(&["maps_15_sampler"]);
+    case.to("hlsl").has(&["maps_16.Sample(maps_14_sampler, "]).lacks(&["maps_15_sampler"]);
+    case.to("wgsl").has(&["textureSample(maps_16, maps_16_sampler, "]);
+    for target in ["msl", "hlsl"] {
+        let translation = case.to(target).translate().unwrap();
+        assert!(translation.warnings().iter().any(|warning| warning.code == Code::SamplerShared));
+        let shared = translation.bindings().iter().filter_map(|binding| match binding {
+            Binding::Sampler(it) if !it.shared_with.is_empty() => Some((&it.name[..], it.shared_with.join(" "))),
+            _ => None,
+        });
+        assert_eq!(Vec::from_iter(shared), [("maps[14]", "maps[15] maps[16]".to_owned())]);
+    }
 }

@@ -4,6 +4,10 @@ mod buffers;
 mod code;
 mod interface;
 mod lookups;
+#[cfg(feature = "vulkan-in")]
+mod numbers;
+#[cfg(feature = "vulkan-in")]
+mod subgroups;
 mod undefined;
 
 use super::case::{self, Case};
@@ -30,4 +34,14 @@ fn for_vulkan(globals: &str, color: &str) -> Case {
     let source =
         format!("#version 450\n{globals}\nlayout(location = 0) out vec4 color;\nvoid main() {{ color = {color}; }}");
     Case::whole(chamfer::Stage::Fragment, &source).under(chamfer::Spec::Vulkan).with("keep_names").to("msl")
+}
+
+/// A Vulkan compute shader with these extensions, whose `main` is `statements`, and whose buffer has `members`.
+#[cfg(feature = "vulkan-in")]
+fn kernel(extensions: &[&str], members: &str, statements: &str) -> Case {
+    let directives: String = extensions.iter().map(|name| format!("#extension GL_{name} : require\n")).collect();
+    let source = format!(
+        "#version 450\n{directives}layout(binding = 0) buffer B {{ {members} }};\nvoid main() {{ {statements} }}"
+    );
+    Case::whole(chamfer::Stage::Compute, &source).under(chamfer::Spec::Vulkan).with("keep_names").to("msl")
 }

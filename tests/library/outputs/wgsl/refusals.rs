@@ -44,3 +44,13 @@ fn a_vertex_shader_that_writes_a_buffer() {
     is_refused_at(&vertex(&format!("{block}void main() {{ v = vec4(1); }}")), "Data", "cannot write");
     vertex(&format!("{block}void main() {{ gl_Position = v; }}")).has(&["var<storage, read> data: Data;"]);
 }
+
+#[test]
+#[cfg(feature = "desktop-in")]
+fn what_only_opengl_has_is_refused_in_the_name_of_the_target() {
+    let source = "#version 450\n#extension GL_ARB_bindless_texture : require
+        uniform uvec2 handle; out vec4 color; void main() { color = texture(sampler2D(handle), vec2(0)); }";
+    let case = Case::whole(Stage::Fragment, source).under(chamfer::Spec::Gl);
+    case.to("wgsl").is_refused(Code::TargetLacksFeature, "WGSL has no bindless handles");
+    case.to("hlsl").is_refused(Code::TargetLacksFeature, "HLSL has no bindless handles");
+}

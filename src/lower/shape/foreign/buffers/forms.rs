@@ -6,6 +6,8 @@ use crate::ir::{Field, Length, Module, StructKind, Types, VariableId};
 use crate::lang::{Numeric, Scalar, StructId, Type, TypeKind};
 use hashbrown::{HashMap, HashSet};
 
+const STD140_STRIDE: u32 = 16;
+
 /// A value of some type, in some kind of memory.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Form {
@@ -39,9 +41,11 @@ impl Form {
         Form { ty: types.indexed(self.ty).map_or(self.ty, |(element, _)| element), is_element: true, ..self }
     }
 
-    /// The components that a vector with so many takes.
-    fn room(self, rows: u8, is_element: bool) -> u8 {
-        if is_element && rows < 3 && self.rules.is_some_and(|rules| !rules.std430) { 4 } else { rows }
+    /// The components that a vector with so many takes. No vector of narrow numbers fills the room of `std140`.
+    fn room(self, scalar: Scalar, rows: u8, is_element: bool) -> u8 {
+        let filling = (STD140_STRIDE / scalar.bytes().max(4)) as u8;
+        let is_padded = is_element && self.rules.is_some_and(|rules| !rules.std430);
+        if is_padded && rows.next_power_of_two() < filling { filling } else { rows }
     }
 
     fn stored_numeric(self, shape: Numeric, types: &mut Types) -> Type {
@@ -49,9 +53,9 @@ impl Form {
         if shape.is_matrix() {
             let (columns, rows) =
                 if self.is_transposed() { (shape.rows, shape.columns) } else { (shape.columns, shape.rows) };
-            return Type::from_numeric(Numeric { scalar, columns, rows: self.room(rows, true) });
+            return Type::from_numeric(Numeric { scalar, columns, rows: self.room(scalar, rows, true) });
         }
-        let rows = self.room(shape.rows, self.is_element);
+        let rows = self.room(scalar, shape.rows, self.is_element);
         if !self.is_atomic() || rows == 1 {
             return Type::vector(scalar, rows);
         }
@@ -70,7 +74,8 @@ pub struct Room {
 /// What a writer must know of the structures that lie in memory.
 #[derive(Default)]
 pub struct Layouts {
-    pub fields: HashMap<Id<Field>, Room>,
+    /// By the index of the field.
+    rooms: Vec<Option<Room>>,
     /// With their final padding.
     pub sizes: HashMap<Type, u32>,
     /// The fields and variables whose scalars are declared as atomic.
@@ -80,6 +85,12 @@ pub struct Layouts {
 }
 
 impl Layouts {
+    /// That of a field of a structure that has been laid out.
+    #[inline]
+    pub fn room(&self, field: Id<Field>) -> Room {
+        self.rooms[field.index()].expect("a structure is laid out as a whole")
+    }
+
     pub fn note_uniform(&mut self, types: &Types, ty: Type) {
         let ty = types.innermost(ty);
         if ty.as_struct().is_some() && self.in_uniforms.insert(ty) {
@@ -89,13 +100,13 @@ impl Layouts {
 
     /// The fields of a structure that has been laid out, by their offsets.
     pub fn in_order(&self, module: &Module, id: StructId) -> Vec<(Id<Field>, Room)> {
-        let mut fields: Vec<_> = module.types[id].fields.ids().map(|field| (field, self.fields[&field])).collect();
+        let mut fields: Vec<_> = module.types[id].fields.ids().map(|field| (field, self.room(field))).collect();
         fields.sort_by_key(|(_, room)| room.offset);
         fields
     }
 
     pub fn clear(&mut self) {
-        self.fields.clear();
+        self.rooms.clear();
         self.sizes.clear();
         self.atomics.clear();
         self.in_uniforms.clear();
@@ -194,10 +205,11 @@ impl Forms {
         };
         let mut fields = module.types.fields_of(stored).ids().zip(rooms.iter().copied());
         match layouts.sizes.get(&stored) {
-            Some(known) => known == size && fields.all(|(id, room)| layouts.fields.get(&id) == Some(&room)),
+            Some(known) => known == size && fields.all(|(id, room)| layouts.room(id) == room),
             None => {
                 layouts.sizes.insert(stored, *size);
-                layouts.fields.extend(fields);
+                layouts.rooms.resize(module.types.fields.all().len(), None);
+                fields.for_each(|(id, room)| layouts.rooms[id.index()] = Some(room));
                 true
             }
         }

@@ -7,10 +7,11 @@ mod stores;
 pub use forms::{Holder, Layouts, Room};
 
 use super::hoist::{direction, hoist_effects, one};
+use super::scan::Scan;
 use super::temporaries::{Prelude, outermost_exprs};
 use crate::ir::block_layout::{BlockLayouts, Rules};
-use crate::ir::{ExprId, ExprKind, FunctionId, Module, Storage, VariableId};
-use crate::lang::{Role, Type};
+use crate::ir::{Expr, ExprId, ExprKind, FunctionId, Module, Storage, VariableId};
+use crate::lang::{Role, Scalar, Type};
 use crate::lower::context::Lowering;
 use crate::source::Span;
 use crate::target::Capabilities;
@@ -34,6 +35,7 @@ pub fn lay_out_buffers(cx: &mut Lowering) {
             cx.record.foreign.layouts.note_uniform(&cx.module.types, form.ty);
         }
     }
+    rewriter.read_flags(cx);
     if rewriter.converted.is_empty() {
         return;
     }
@@ -70,8 +72,8 @@ impl Rewriter {
     /// The variables that may need another type. Of those with one block type, it has only one.
     fn holders(&mut self, module: &Module, can: Capabilities) -> Vec<(VariableId, Form)> {
         let mut atomic_types = HashSet::new();
-        let has_atomics = module.notes.builtins.iter().any(|builtin| builtin.spelling().starts_with("atomic"));
-        if has_atomics && !can.contains(Capabilities::UNTYPED_ATOMICS) {
+        let is_writable = |&id: &VariableId| matches!(module[id].storage(), Storage::Buffer | Storage::Shared);
+        if !can.contains(Capabilities::UNTYPED_ATOMICS) && module.globals.iter().any(is_writable) {
             for memory in module.exprs.all().iter().filter_map(|expr| atomic_operand(module, expr.kind)) {
                 self.forms.touched.extend(holder_of(module, memory));
                 atomic_types.extend(module.root_variable(memory).map(|root| module.types.innermost(module[root].ty)));
@@ -80,6 +82,9 @@ impl Rewriter {
         let (layouts, mut holders, mut blocks) = (BlockLayouts::new(&module.types), Vec::new(), HashSet::new());
         for &id in &module.globals {
             let (ty, qualifiers) = (module[id].ty, &module[id].qualifiers);
+            if !matches!(qualifiers.storage, Storage::Uniform | Storage::Buffer | Storage::Shared) {
+                continue;
+            }
             let atomicity = match atomic_types.contains(&module.types.innermost(ty)) {
                 true if self.forms.touched.contains(&Holder::Variable(id)) => Atomicity::Throughout,
                 true => Atomicity::InFields,
@@ -126,6 +131,29 @@ impl Rewriter {
 
     fn stored(&mut self, cx: &mut Lowering, form: Form) -> Type {
         self.forms.stored(cx.module, &mut cx.record.foreign.layouts, form)
+    }
+
+    /// Converts the `bool`s of uniform blocks, which are only read. Often there is no more to do, and so no walk.
+    fn read_flags(&mut self, cx: &mut Lowering) {
+        let is_flag = |module: &Module, holder: &Holder, form: &Form| {
+            let is_uniform =
+                matches!(*holder, Holder::Field(member) if module[member].qualifiers.storage == Storage::Uniform);
+            is_uniform && form.ty.scalar() == Some(Scalar::Bool)
+        };
+        if !self.converted.iter().any(|(holder, form)| is_flag(cx.module, holder, form)) {
+            return;
+        }
+        let selects_bools =
+            |expr: &Expr| matches!(expr.kind, ExprKind::Field { .. }) && expr.ty.scalar() == Some(Scalar::Bool);
+        let mut scan = Scan::new(cx.module);
+        while let Some(id) = scan.find(cx.module, selects_bools) {
+            let ExprKind::Field { base, index } = cx.module[id].kind else { continue };
+            let member = Holder::Field(cx.module.field_of(base, index));
+            if self.converted.get(&member).is_some_and(|form| is_flag(cx.module, &member, form)) {
+                self.read(cx, id);
+            }
+        }
+        self.converted.retain(|holder, form| !is_flag(cx.module, holder, form));
     }
 
     /// Whether a chain leads through a member or a variable that is not plain.

@@ -1,7 +1,9 @@
 //! The entry points of HLSL's geometry, hull and domain shaders. Each copies its ports, and calls what was `main`.
 
+use super::declare_output;
 use super::invocations::Invocations;
-use super::{End, Group, Side, Transfer, declare, declare_output, field_of, make_private};
+use super::sides::{Group, Side, declare, make_private};
+use super::transfers::{End, Transfer, field_of};
 use crate::ir::{
     ExprId, ExprKind, Field, FunctionId, Length, Module, Node, Qualifiers, Stmt, StmtKind, Storage, Usage, Variable,
     VariableId,

@@ -118,7 +118,7 @@ impl Addresser {
         match cx.module[chain].kind {
             ExprKind::Variable(buffer) => Address { buffer, computed: None, fixed: 0 },
             ExprKind::Field { base, index } => {
-                self.locate(cx, base).after(cx.record.foreign.layouts.fields[&cx.module.field_of(base, index)].offset)
+                self.locate(cx, base).after(cx.record.foreign.layouts.room(cx.module.field_of(base, index)).offset)
             }
             ExprKind::Swizzle { base, swizzle } => {
                 self.locate(cx, base).after(u32::from(swizzle.components()[0]) * SCALAR_BYTES)
@@ -231,7 +231,7 @@ impl Addresser {
         for (position, field) in (0..).zip(cx.module.types.fields_of(ty).ids()) {
             let whole = cx.module.mention(value);
             let part = cx.module.field(whole, position, Span::NONE);
-            self.move_part(cx, start.after(cx.record.foreign.layouts.fields[&field].offset), part, loads);
+            self.move_part(cx, start.after(cx.record.foreign.layouts.room(field).offset), part, loads);
         }
         let Some((element, length)) = cx.module.types.indexed(ty) else { return };
         let (stride, length) = (stride(cx.module, &cx.record.foreign.layouts, element), length.usual().unwrap_or(0));

@@ -1,16 +1,19 @@
 //! Arrays and structures have no constructors in HLSL, only initializers.
 
-use crate::diagnostic::Code;
-use crate::ir::{Bits, Expr, ExprId, ExprKind, Module, Node, QualifierFlags, StmtKind, Storage, VariableId};
+use crate::ir::{Bits, Expr, ExprId, ExprKind, Module, Node, QualifierFlags, StmtKind, Storage};
 use crate::lang::Builtin;
 use crate::lower::context::Lowering;
 use crate::lower::shape::foreign::temporaries::Prelude;
+
+const EXCHANGES: [Builtin; 3] = [Builtin::AtomicExchange, Builtin::ImageAtomicExchange, Builtin::ImageAtomicCompSwap];
 
 /// Ensures: the constructor or the literal of an array or a structure is all zeros, a whole initializer, or a part of one
 /// that is. An atomic exchange is an initializer too, since HLSL must put its result somewhere.
 pub fn name_aggregates(cx: &mut Lowering) {
     let module = &mut *cx.module;
-    if !module.exprs.all().iter().any(|expr| needs_name(module, expr)) {
+    let has_atomics = EXCHANGES.iter().any(|&exchange| module.notes.builtins.contains(exchange));
+    let is_made = |expr: &Expr| matches!(expr.kind, ExprKind::Construct(_) | ExprKind::Literal) & !expr.ty.is_numeric();
+    if !has_atomics && !module.exprs.all().iter().any(|expr| is_made(expr) && needs_name(module, expr)) {
         return;
     }
     let mut found = Vec::new();
@@ -44,39 +47,13 @@ pub fn name_aggregates(cx: &mut Lowering) {
     }
 }
 
-/// FXC counts the elements of all dimensions together.
-pub fn refuse_long_arrays(cx: &mut Lowering) {
-    const LONGEST: u32 = 1 << 16;
-    let module = &*cx.module;
-    let is_long = |id: VariableId| module[id].ty.is_array() && module.types.element_count(module[id].ty) > LONGEST;
-    if !module.variables.ids().any(is_long) {
-        return;
-    }
-    let mut long = module.globals.iter().copied().find(|&id| is_long(id));
-    for root in module.reachable_stmts() {
-        module.walk(Node::Stmt(root), &mut |node| {
-            let Node::Stmt(id) = node else { return false };
-            if let StmtKind::Declare(local) = module[id].kind {
-                long = long.or(is_long(local).then_some(local));
-            }
-            true
-        });
-    }
-    if let Some(span) = long.map(|id| module[id].span) {
-        cx.report(Code::TargetLacksFeature, span, format!("HLSL has no arrays of more than {LONGEST} elements"));
-    }
-}
-
 fn needs_name(module: &Module, expr: &Expr) -> bool {
     match expr.kind {
         ExprKind::Construct(_) => !expr.ty.is_numeric(),
         ExprKind::Literal if !expr.ty.is_numeric() => expr.value.is_some_and(|value| {
             module.constants.get(value, module.types.scalars(expr.ty)).iter().any(|&bits| bits != Bits(0))
         }),
-        ExprKind::Builtin { overload, .. } => {
-            use Builtin::*;
-            matches!(overload.get().builtin, AtomicExchange | ImageAtomicExchange | ImageAtomicCompSwap)
-        }
+        ExprKind::Builtin { overload, .. } => EXCHANGES.contains(&overload.get().builtin),
         _ => false,
     }
 }

@@ -4,6 +4,7 @@ use crate::ir::{ExprId, ExprKind, Module};
 use crate::lang::BinaryOp;
 use crate::lower::context::Lowering;
 use crate::lower::shape::foreign::hoist::{direction, one};
+use crate::lower::shape::foreign::scan::Scan;
 use crate::lower::shape::foreign::temporaries::Prelude;
 use crate::source::Span;
 
@@ -12,7 +13,12 @@ use crate::source::Span;
 /// Requires: an assignment or a step is a whole statement.
 pub fn store_at_fixed_indices(cx: &mut Lowering) {
     let module = &mut *cx.module;
-    for id in module.exprs.ids() {
+    if module.notes.dynamic_indices.is_empty() {
+        return;
+    }
+    let mut scan = Scan::new(module);
+    while let Some(id) = scan.find(module, |expr| matches!(expr.kind, ExprKind::Assign { .. } | ExprKind::Unary { .. }))
+    {
         let (op, target, value) = match module[id].kind {
             ExprKind::Assign { op, target, value } if open_index(module, target).is_some() => (op, target, value),
             ExprKind::Unary { op, operand } if op.writes() && open_index(module, operand).is_some() => {

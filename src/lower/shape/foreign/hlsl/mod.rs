@@ -2,10 +2,14 @@
 
 mod addresses;
 mod aggregates;
+mod boxes;
 mod components;
 mod flow;
+mod long_arrays;
 
 pub use addresses::address_buffers;
-pub use aggregates::{name_aggregates, refuse_long_arrays};
+pub use aggregates::name_aggregates;
+pub use boxes::box_indexed_structures;
 pub use components::store_at_fixed_indices;
 pub use flow::fit_control_flow;
+pub use long_arrays::{drop_unmentioned_long_arrays, refuse_long_arrays};

@@ -1,6 +1,7 @@
 //! Assignments, `++`, `,` and much of `?:` become statements, in GLSL's order of evaluation.
 
 mod calls;
+mod calm;
 mod choices;
 mod loops;
 mod order;
@@ -121,7 +122,11 @@ impl Hoister<'_> {
     }
 
     fn stmts(&mut self, stmts: List<Stmt>) {
-        stmts.ids().for_each(|id| self.stmt(id));
+        for id in stmts.ids() {
+            if !self.passes_over(self.module[id].kind) {
+                self.stmt(id);
+            }
+        }
     }
 
     fn stmt(&mut self, id: StmtId) {
@@ -131,7 +136,9 @@ impl Hoister<'_> {
             StmtKind::Expr(expr) => self.effect(expr),
             StmtKind::Block(stmts) | StmtKind::Sequence(stmts) => return self.stmts(stmts),
             StmtKind::If { condition, accept, reject, .. } => {
-                self.expr(condition);
+                if !self.is_calm(condition, DEEPEST) {
+                    self.expr(condition);
+                }
                 self.stmts(accept);
                 self.stmts(reject);
                 self.emit(kind);

@@ -88,7 +88,7 @@ impl Hoister<'_> {
         target
     }
 
-    fn swizzle_to_split(&self, target: ExprId) -> Option<(ExprId, Swizzle)> {
+    pub(super) fn swizzle_to_split(&self, target: ExprId) -> Option<(ExprId, Swizzle)> {
         let ExprKind::Swizzle { base, swizzle } = self.module[target].kind else { return None };
         (swizzle.components().len() > 1 && !self.can.contains(Capabilities::SWIZZLE_STORES)).then_some((base, swizzle))
     }

@@ -4,6 +4,7 @@ mod coordinates;
 mod nearest;
 
 use super::intrinsics::{Operation, Parts};
+use super::scan::Scan;
 use super::temporaries::Prelude;
 use crate::arena::Id;
 use crate::diagnostic::Code;
@@ -73,8 +74,10 @@ fn is_zero(module: &Module, value: ExprId) -> bool {
 /// Has each function that takes a sampler whose work the shader must do specialized, since that needs the sampler's state.
 pub fn note_emulated_samplers(cx: &mut Lowering) {
     let (module, can) = (&*cx.module, cx.config.target.backend().can);
-    let is_special = |ty| module.types.innermost(ty).as_texture().is_some_and(|it: Texture| it.texel != Texel::Float);
-    if !module.variables.all().iter().any(|it| it.storage().is_parameter() && is_special(it.ty)) {
+    let is_special = |ty: Type| {
+        !ty.is_numeric() && module.types.innermost(ty).as_texture().is_some_and(|it: Texture| it.texel != Texel::Float)
+    };
+    if !module.variables.all().iter().any(|it| is_special(it.ty) && it.storage().is_parameter()) {
         return;
     }
     for expr in module.exprs.all() {
@@ -92,12 +95,12 @@ pub fn note_emulated_samplers(cx: &mut Lowering) {
 /// Ensures: no built-in function takes a texture or an image, but for the atomic ones.
 pub fn plain_lookups(cx: &mut Lowering) {
     let can = cx.config.target.backend().can;
-    for id in cx.module.exprs.ids() {
+    let mut scan = Scan::new(cx.module);
+    while let Some(id) = scan.find(cx.module, |expr| matches!(expr.kind, ExprKind::Builtin { .. })) {
         let ExprKind::Builtin { overload, arguments } = cx.module[id].kind else { continue };
         let overload = overload.get();
-        let (Some(texture), Some((operation, projects))) = (overload.first.as_texture(), classify(overload)) else {
-            continue;
-        };
+        let Some(texture) = overload.first.as_texture() else { continue };
+        let Some((operation, projects)) = classify(overload) else { continue };
         let is_emulated = is_emulated(cx.module, overload, &cx.module[arguments], can);
         let (first, span) = (cx.module[arguments.id(0)], cx.module[id].span);
         let parts = match cx.module[first].kind {

@@ -13,6 +13,9 @@ use crate::source::Span;
 /// Ensures: the level of a size, which Metal asks for axis by axis, may be evaluated again.
 pub fn guard_fetches(cx: &mut Lowering) {
     let (module, intrinsics) = (&mut *cx.module, &mut cx.record.foreign.intrinsics);
+    if !intrinsics.has(Operation::Fetch) && !intrinsics.has(Operation::Size) {
+        return;
+    }
     for id in module.exprs.ids() {
         let ExprKind::Call { function, arguments } = module[id].kind else { continue };
         let Some(intrinsic) = intrinsics.get(function) else { continue };

@@ -2,7 +2,7 @@
 
 use crate::arena::List;
 use crate::diagnostic::Code;
-use crate::ir::{ExprKind, Storage};
+use crate::ir::{Contents, ExprKind, Storage};
 use crate::lang::{BuiltinVariable, Stage};
 use crate::lower::context::Lowering;
 use crate::target::msl::{ATTRIBUTES, COLORS};
@@ -17,17 +17,25 @@ pub fn drop_late_depth(cx: &mut Lowering) {
     }
 }
 
+/// Refuses a number of 64 bits between two stages, and a location that Metal lacks.
+///
 /// Requires: `main` takes and gives the structures of `wrap_entry`.
-pub fn refuse_high_locations(cx: &mut Lowering) {
+pub fn refuse_unfit_ports(cx: &mut Lowering) {
     let (module, main) = (&*cx.module, &cx.module[cx.module.entry_point()]);
-    let (ports, family) = match (module.stage, module[main.parameters].first()) {
-        (Stage::Vertex, Some(input)) => (input.ty, ATTRIBUTES),
-        (Stage::Fragment, _) => (main.result, COLORS),
+    let sides = module[main.parameters].iter().take(1).map(|input| input.ty).chain([main.result]);
+    let mut ports = sides.flat_map(|side| &module[module.types.fields_of(side)]);
+    if let Some(port) = ports.find(|port| module.types.contents(port.ty).contains(Contents::WIDE)) {
+        cx.report(Code::TargetLacksFeature, port.span, "Metal has no inputs or outputs of 64 bits");
+        return;
+    }
+    let (ports, count, name) = match (module.stage, module[main.parameters].first()) {
+        (Stage::Vertex, Some(input)) => (input.ty, ATTRIBUTES, "vertex attributes"),
+        (Stage::Fragment, _) => (main.result, COLORS, "color attachments"),
         _ => return,
     };
     let fields = &module[module.types.fields_of(ports)];
-    if let Some(port) = fields.iter().find(|port| port.qualifiers.layout.location >= Some(family.count)) {
-        cx.report(Code::TargetLacksFeature, port.span, format!("Metal has only {} {}", family.count, family.name));
+    if let Some(port) = fields.iter().find(|port| port.qualifiers.layout.location >= Some(count)) {
+        cx.report(Code::TargetLacksFeature, port.span, format!("Metal has only {count} {name}"));
     }
 }
 

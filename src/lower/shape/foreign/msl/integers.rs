@@ -4,6 +4,7 @@ use crate::ir::{Expr, ExprId, ExprKind, Module};
 use crate::lang::{BinaryOp, Builtin, Scalar, Type, UnaryOp};
 use crate::lower::context::Lowering;
 use crate::lower::shape::foreign::hoist::{direction, one};
+use crate::lower::shape::foreign::scan::Scan;
 use crate::lower::shape::foreign::temporaries::Prelude;
 use crate::source::Span;
 
@@ -12,7 +13,8 @@ use crate::source::Span;
 /// Requires: `keep_endless_loops` has listed the steps that cannot overflow.
 pub fn wrap_signed_arithmetic(cx: &mut Lowering) {
     let (module, safe_steps) = (&mut *cx.module, &cx.record.foreign.msl.safe_steps);
-    for id in module.exprs.ids() {
+    let mut scan = Scan::new(module);
+    while let Some(id) = scan.find(module, may_compute_integers) {
         let Expr { kind, ty, value: None, .. } = module[id] else { continue };
         if !ty.scalar().is_some_and(Scalar::is_signed) {
             continue;
@@ -39,6 +41,14 @@ pub fn wrap_signed_arithmetic(cx: &mut Lowering) {
         };
         prelude.replace(module, id, result);
     }
+}
+
+#[inline]
+fn may_compute_integers(expr: &Expr) -> bool {
+    use ExprKind::*;
+    let computes = matches!(expr.kind, Unary { .. } | Binary { .. } | Assign { .. } | Builtin { .. });
+    // The codes before it are those of floats.
+    computes & (expr.ty.code() >= Type::INT.code())
 }
 
 fn is_partial(op: BinaryOp) -> bool {

@@ -12,6 +12,9 @@ const EXACT_STEPS: f64 = (1 << 22) as f64;
 /// Starts each round with a `volatile` store, which is an effect, unless the loop plainly ends.
 pub fn keep_endless_loops(cx: &mut Lowering) {
     let (module, mut writes) = (&mut *cx.module, None);
+    if !module.stmts.all().iter().any(|stmt| matches!(stmt.kind, StmtKind::Loop(_))) {
+        return;
+    }
     for id in module.stmts.ids() {
         let StmtKind::Loop(repeat) = module[id].kind else { continue };
         if repeat.condition.is_some_and(|condition| module.bool_value(condition) == Some(false)) {
@@ -69,7 +72,7 @@ fn counting_step(module: &Module, repeat: &Loop, writes: &[u8]) -> Option<ExprId
     if !is_tested || !is_own || stride == 0.0 || is_upwards != (stride > 0.0) {
         return None;
     }
-    let (scalar, bound) = (module[counter].ty.scalar()?, number(module, right));
+    let (scalar, bound) = (module[counter].ty.scalar().filter(|scalar| scalar.bytes() == 4)?, number(module, right));
     let ends = if scalar.is_float() {
         let start = number(module, module[counter].initializer?)?;
         [start, bound?].iter().all(|end| end.abs() < stride.abs() * EXACT_STEPS)

@@ -7,14 +7,18 @@ mod interpolants;
 mod lengths;
 mod loops;
 mod placement;
+#[cfg(feature = "desktop-in")]
+mod subgroups;
 
 pub use fetches::guard_fetches;
-pub use inputs::{drop_late_depth, make_inputs_global, refuse_high_locations};
+pub use inputs::{drop_late_depth, make_inputs_global, refuse_unfit_ports};
 pub use integers::wrap_signed_arithmetic;
 pub use interpolants::interpolate_ports;
 pub use lengths::ask_for_buffer_sizes;
 pub use loops::keep_endless_loops;
 pub use placement::place_fields;
+#[cfg(feature = "desktop-in")]
+pub use subgroups::{compute_subgroup_masks, supply_subgroup_functions};
 
 use crate::arena::Id;
 use crate::ir::{ExprId, Field, VariableId};

@@ -65,7 +65,7 @@ impl Placer<'_> {
 
     /// The measure of a field that has so many bytes up to the next. It is packed if it must be.
     fn fit(&mut self, field: Id<Field>, available: u32) -> Option<Measure> {
-        let (ty, room) = (self.module[field].ty, self.layouts.fields[&field]);
+        let (ty, room) = (self.module[field].ty, self.layouts.room(field));
         let natural = self.measure(ty);
         let is_aligned = room.offset.is_multiple_of(natural.alignment);
         match ty.as_numeric().filter(|shape| shape.is_vector()) {
