@@ -16,7 +16,7 @@ mod workers;
 use anyhow::{Result, ensure};
 use case::Case;
 use clap::{Parser, Subcommand};
-use generate::Generated;
+use generate::{Dialect, Generated};
 use output::{OptionSet, Output};
 use report::Outcome;
 use std::num::NonZeroUsize;
@@ -60,9 +60,17 @@ enum Command {
         /// How many programs
         #[arg(long, default_value = "100")]
         count: NonZeroUsize,
+        /// The language that they are written in
+        #[arg(long, default_value = "essl")]
+        from: Dialect,
     },
     /// Print a generated program that fails, without the statements that it does not need for that
-    Shrink { seed: u64 },
+    Shrink {
+        seed: u64,
+        /// The language that it is written in
+        #[arg(long, default_value = "essl")]
+        from: Dialect,
+    },
 }
 
 #[derive(clap::Args)]
@@ -110,16 +118,22 @@ fn work(arguments: &Arguments, share: Share) -> Result<()> {
     // SAFETY: this process has one thread so far.
     unsafe { driver::configure_mesa() };
     let chosen_or = |usual: &[Output]| if arguments.to.is_empty() { usual.to_vec() } else { arguments.to.clone() };
-    let (cases, outputs): (Box<dyn Iterator<Item = Case>>, _) = match &arguments.command {
-        Command::Run(selection) => (Box::new(selection.cases(share)?.into_iter()), chosen_or(Output::TRANSLATED)),
-        Command::Verdicts(selection) => (Box::new(selection.cases(share)?.into_iter()), Vec::new()),
-        Command::Generate { seed, count } => {
-            let seeds = share.of((*seed..=u64::MAX).take(count.get()));
-            (Box::new(seeds.map(|seed| Generated::new(seed).case())), chosen_or(Output::ONE_OF_EACH))
-        }
-        Command::Shrink { seed } => return shrink(arguments, *seed, chosen_or(Output::ONE_OF_EACH)),
+    let dialect = match arguments.command {
+        Command::Generate { from, .. } | Command::Shrink { from, .. } => Some(from),
+        Command::Run(_) | Command::Verdicts(_) => None,
     };
-    let mut trials = Trials::new(outputs, arguments.options.clone(), arguments.show)?;
+    ensure!(dialect.is_some() || !arguments.to.contains(&Output::Msl), "Metal is drawn only for generated programs");
+    let (cases, outputs): (Box<dyn Iterator<Item = Case>>, _) = match arguments.command {
+        Command::Run(ref selection) => (Box::new(selection.cases(share)?.into_iter()), chosen_or(Output::TRANSLATED)),
+        Command::Verdicts(ref selection) => (Box::new(selection.cases(share)?.into_iter()), Vec::new()),
+        Command::Generate { seed, count, from } => {
+            let seeds = share.of((seed..=u64::MAX).take(count.get()));
+            (Box::new(seeds.map(move |seed| Generated::new(seed, from).case())), chosen_or(Output::ONE_OF_EACH))
+        }
+        Command::Shrink { seed, from } => return shrink(arguments, seed, from, chosen_or(Output::ONE_OF_EACH)),
+    };
+    let source_api = dialect.unwrap_or_default().api();
+    let mut trials = Trials::new(outputs, arguments.options.clone(), source_api, arguments.show)?;
     for case in cases {
         workers::announce(&case.id);
         trials.run(&case, workers::send);
@@ -127,8 +141,8 @@ fn work(arguments: &Arguments, share: Share) -> Result<()> {
     Ok(())
 }
 
-fn shrink(arguments: &Arguments, seed: u64, outputs: Vec<Output>) -> Result<()> {
-    let mut trials = Trials::new(outputs, arguments.options.clone(), false)?;
+fn shrink(arguments: &Arguments, seed: u64, dialect: Dialect, outputs: Vec<Output>) -> Result<()> {
+    let mut trials = Trials::new(outputs, arguments.options.clone(), dialect.api(), false)?;
     let mut fails = |case: &Case| {
         let mut is_drawn_wrong = false;
         trials.run(case, |finding| {
@@ -136,7 +150,7 @@ fn shrink(arguments: &Arguments, seed: u64, outputs: Vec<Output>) -> Result<()> 
         });
         is_drawn_wrong
     };
-    let program = Generated::new(seed);
+    let program = Generated::new(seed, dialect);
     ensure!(fails(&program.case()), "every output of seed {seed} draws what its source does");
     let program = program.shrunk(fails);
     program.uniforms.0.iter().for_each(|(name, values)| println!("// {name} = {values:?}"));

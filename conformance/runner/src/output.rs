@@ -8,7 +8,7 @@ use serde::Deserialize;
 #[derive(Clone, Copy, PartialEq, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Output {
-    /// The untranslated text, on OpenGL ES
+    /// The untranslated text, on OpenGL ES or on OpenGL
     Source,
     /// On OpenGL ES
     Essl,
@@ -30,6 +30,8 @@ pub enum Output {
     Wgsl,
     /// Through `glslangValidator`, on Vulkan. It is drawn only when asked for
     Hlsl,
+    /// Through clang, on this processor. It takes only generated programs, and is drawn only when asked for
+    Msl,
 }
 
 impl Output {
@@ -57,12 +59,16 @@ impl Output {
             Output::Spirv => Target::Spirv(VulkanVersion::V1_0),
             Output::Wgsl => Target::Wgsl,
             Output::Hlsl => Target::Hlsl,
+            Output::Msl => Target::Msl,
         }
     }
 
-    pub fn api(self) -> Api {
+    /// `source` is the one that takes the untranslated text.
+    pub fn api(self, source: Api) -> Api {
         match self {
-            Output::Source | Output::Essl | Output::Essl300 | Output::Minified => Api::Es,
+            Output::Source => source,
+            Output::Msl => Api::Processor,
+            Output::Essl | Output::Essl300 | Output::Minified => Api::Es,
             // A core context need not take a version before 1.40.
             Output::Glsl | Output::Glsl130 => Api::Compatibility,
             Output::Glsl330 | Output::Glsl450 => Api::Core,

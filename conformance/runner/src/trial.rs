@@ -6,7 +6,7 @@ use crate::judge::Judge;
 use crate::output::{self, OptionSet, Output};
 use crate::report::{Finding, Outcome};
 use crate::scene::Pixels;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use chamfer::{Compiler, Resources, Shader, Spec, Target, TranslateError, Translation, Version};
 
 /// The name of the one trial that draws nothing.
@@ -15,22 +15,27 @@ pub const VERDICT: &str = "verdict";
 pub struct Trials {
     compiler: Compiler,
     drivers: Drivers,
+    glslang: hlsl::Glslang,
     outputs: Vec<Output>,
     option_sets: Vec<OptionSet>,
+    /// What draws the untranslated text.
+    source_api: Api,
     shows_code: bool,
     /// What the current case has drawn. Options often change nothing, and the driver's compiler is what takes time.
     drawn: Vec<(Api, Code, Vec<Pixels>)>,
 }
 
 impl Trials {
-    pub fn new(outputs: Vec<Output>, option_sets: Vec<OptionSet>, shows_code: bool) -> Result<Trials> {
+    pub fn new(outputs: Vec<Output>, option_sets: Vec<OptionSet>, source_api: Api, shows_code: bool) -> Result<Trials> {
         let for_source = outputs.first().map(|_| Output::Source);
-        let drivers = Drivers::open(outputs.iter().copied().chain(for_source).map(Output::api))?;
+        let drivers = Drivers::open(outputs.iter().copied().chain(for_source).map(|it| it.api(source_api)))?;
         Ok(Trials {
             compiler: Compiler::new(Spec::WebGl),
             drivers,
+            glslang: hlsl::Glslang::default(),
             outputs,
             option_sets,
+            source_api,
             shows_code,
             drawn: Vec::new(),
         })
@@ -80,7 +85,13 @@ impl Trials {
             Err(error) if error.is::<TranslateError>() => {
                 let mut refusals = error.downcast_ref().into_iter().flat_map(TranslateError::diagnostics);
                 let lacks_feature = refusals.all(|refusal| refusal.code == chamfer::Code::TargetLacksFeature);
-                if lacks_feature && output.may_refuse() { Outcome::NotHeld } else { outcome_of(Err(error)) }
+                // Every output holds a generated program.
+                let is_generated = matches!(executable.judge, Judge::LikeSource);
+                if lacks_feature && output.may_refuse() && !is_generated {
+                    Outcome::NotHeld
+                } else {
+                    outcome_of(Err(error))
+                }
             }
             // Our own cases get no such excuse: some are about what only the translation promises.
             Err(error)
@@ -95,7 +106,9 @@ impl Trials {
 
     fn examine(&mut self, case: &Case, executable: &Executable, output: Output, options: OptionSet) -> Result<()> {
         let source = match executable.judge {
-            Judge::LikeSource => self.draw(case, executable, Output::Source, OptionSet::Default)?,
+            Judge::LikeSource => {
+                self.draw(case, executable, Output::Source, OptionSet::Default).context("the source")?
+            }
             _ => Vec::new(),
         };
         executable.judge.examine(&self.draw(case, executable, output, options)?, &source)
@@ -129,10 +142,11 @@ impl Trials {
                 Code::of(self.minify(&safe)?)
             }
             Output::Wgsl => wgsl::compile(&self.compiler.translate_program(&program)?, self.compiler.config())?,
-            Output::Hlsl => hlsl::compile(&self.compiler.translate_program(&program)?)?,
+            Output::Hlsl => self.glslang.compile(&self.compiler.translate_program(&program)?)?,
+            Output::Msl => Code::of_metal(&self.compiler.translate_program(&program)?)?,
             _ => Code::of(self.compiler.translate_program(&program)?),
         };
-        let api = output.api();
+        let api = output.api(self.source_api);
         if let Some((.., frames)) = self.drawn.iter().find(|drawn| drawn.0 == api && drawn.1 == code) {
             return Ok(frames.clone());
         }

@@ -92,3 +92,10 @@ fn generated_programs_are_valid_and_follow_their_seed() {
     assert_eq!(source("7"), source("7"));
     assert_ne!(source("7"), source("8"));
 }
+
+#[test]
+fn metal_is_drawn_only_for_generated_programs() {
+    let output = Command::new(RUNNER).args(["run", "../drawn/order.toml", "--to=msl", "--jobs=1"]).output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && printed.contains("only for generated programs"), "{printed}");
+}

@@ -1,6 +1,8 @@
 //! Lays values out in a uniform or storage buffer.
 
 use crate::scene::Values;
+use anyhow::{Context, Result};
+use chamfer::bindings;
 use chamfer::reflect::Numeric;
 
 /// Where one member lies, in bytes.
@@ -12,6 +14,15 @@ pub struct Member {
     pub array_stride: u32,
     pub matrix_stride: u32,
     pub row_major: bool,
+}
+
+impl Member {
+    /// One that a layout or a translation lists.
+    pub fn listed(member: &bindings::Member) -> Result<Member> {
+        let &bindings::Member { size, offset, array_stride, matrix_stride, row_major, .. } = member;
+        let ty = member.ty.as_numeric().filter(|_| !member.half).context("a scene has only 32-bit numbers")?;
+        Ok(Member { name: member.name.clone(), ty, elements: size, offset, array_stride, matrix_stride, row_major })
+    }
 }
 
 /// What lies between the members, so that a read from the wrong place does not pass for zero.

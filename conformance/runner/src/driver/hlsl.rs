@@ -5,6 +5,7 @@ use super::{Code, Module};
 use anyhow::{Context, Result, ensure};
 use chamfer::bindings::Binding;
 use chamfer::{Stage, Translation};
+use std::collections::HashMap;
 use std::fs;
 use std::process::Command;
 
@@ -17,15 +18,26 @@ const LETTERS: [&[&str]; 4] = [
 ];
 const RUN: u32 = 32;
 
-pub fn compile(translations: &[Translation]) -> Result<Code> {
-    let (mut interface, mut modules) = (Interface::default(), Vec::<Module>::new());
-    for (first, translation) in (0..).step_by(LETTERS.len() * RUN as usize).zip(translations) {
-        let (stage, text) = (translation.stage(), translation.text().context("HLSL is text")?);
-        modules.push((stage, words(stage, text, first).with_context(|| format!("glslang refuses\n{text}"))?));
-        let bindings: Vec<_> = translation.bindings().iter().map(|binding| shifted(binding.clone(), first)).collect();
-        interface.add_bindings(stage, &bindings)?;
+/// It remembers the last text of each stage, since a process takes long, and options or programs often share one.
+#[derive(Default)]
+pub struct Glslang(HashMap<(Stage, u32), (String, Vec<u32>)>);
+
+impl Glslang {
+    pub fn compile(&mut self, translations: &[Translation]) -> Result<Code> {
+        let (mut interface, mut modules) = (Interface::default(), Vec::<Module>::new());
+        for (first, translation) in (0..).step_by(LETTERS.len() * RUN as usize).zip(translations) {
+            let (stage, text) = (translation.stage(), translation.text().context("HLSL is text")?);
+            let last = self.0.entry((stage, first)).or_default();
+            if last.0 != text {
+                *last =
+                    (text.to_owned(), words(stage, text, first).with_context(|| format!("glslang refuses\n{text}"))?);
+            }
+            modules.push((stage, last.1.clone()));
+            let bindings: Vec<_> = translation.bindings().iter().map(|it| shifted(it.clone(), first)).collect();
+            interface.add_bindings(stage, &bindings)?;
+        }
+        Ok(Code::Bound(modules, interface))
     }
-    Ok(Code::Bound(modules, interface))
 }
 
 fn shifted(mut binding: Binding, first: u32) -> Binding {

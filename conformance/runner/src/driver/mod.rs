@@ -4,11 +4,13 @@
 mod buffer;
 mod gl;
 pub mod hlsl;
+mod metal;
 mod vulkan;
 pub mod wgsl;
 
 use crate::scene::{Pixels, Scene};
 use anyhow::{Context, Result, anyhow};
+use chamfer::bindings::Binding;
 use chamfer::reflect::StageInfo;
 use chamfer::{Compiler, Program, Stage, Translation};
 use std::collections::BTreeMap;
@@ -20,6 +22,8 @@ pub enum Api {
     Core,
     Compatibility,
     Vulkan,
+    /// No driver: the code is compiled for this processor.
+    Processor,
 }
 
 type Module = (Stage, Vec<u32>);
@@ -32,6 +36,8 @@ pub enum Code {
     Spirv(Vec<Module>),
     /// SPIR-V that another compiler has made of our text, with what the translation says to bind.
     Bound(Vec<Module>, vulkan::Interface),
+    /// A fragment shader, and what its translation says to bind.
+    Metal([(Stage, String); 1], Vec<Binding>),
 }
 
 impl Code {
@@ -43,9 +49,16 @@ impl Code {
         }
     }
 
+    pub fn of_metal(translations: &[Translation]) -> Result<Code> {
+        let shader = translations.iter().find(|it| it.stage() == Stage::Fragment).context("it draws no pixels")?;
+        let text = shader.text().context("Metal is text")?.to_owned();
+        Ok(Code::Metal([(Stage::Fragment, text)], shader.bindings().to_vec()))
+    }
+
     pub fn texts(&self) -> &[(Stage, String)] {
         match self {
             Code::Source(texts) | Code::Text(texts) => texts,
+            Code::Metal(texts, _) => texts,
             Code::Spirv(_) | Code::Bound(..) => &[],
         }
     }
@@ -77,19 +90,27 @@ pub unsafe fn configure_mesa() {
 pub struct Drivers {
     contexts: BTreeMap<Api, gl::Context>,
     device: Option<vulkan::Device>,
+    processor: Option<metal::Processor>,
 }
 
 impl Drivers {
     pub fn open(apis: impl Iterator<Item = Api>) -> Result<Drivers> {
         let mut drivers = Drivers::default();
         for api in apis {
-            if api == Api::Vulkan && drivers.device.is_none() {
-                let missing = "no Vulkan driver: install lavapipe (Debian: libvulkan1 mesa-vulkan-drivers)";
-                drivers.device = Some(vulkan::Device::open().context(missing)?);
-            } else if api != Api::Vulkan && !drivers.contexts.contains_key(&api) {
-                let missing =
-                    "no OpenGL driver: install llvmpipe (Debian: libegl1 libegl-mesa0 libgles2 libgl1 libgl1-mesa-dri)";
-                drivers.contexts.insert(api, gl::Context::open(api).context(missing)?);
+            match api {
+                Api::Vulkan if drivers.device.is_none() => {
+                    let missing = "no Vulkan driver: install lavapipe (Debian: libvulkan1 mesa-vulkan-drivers)";
+                    drivers.device = Some(vulkan::Device::open().context(missing)?);
+                }
+                Api::Processor if drivers.processor.is_none() => {
+                    let missing = "Metal cannot be compiled: install clang 11 or later (Debian: clang)";
+                    drivers.processor = Some(metal::Processor::open().context(missing)?);
+                }
+                Api::Es | Api::Core | Api::Compatibility if !drivers.contexts.contains_key(&api) => {
+                    let missing = "no OpenGL driver: install llvmpipe (Debian: libegl1 libegl-mesa0 libgles2 libgl1 libgl1-mesa-dri)";
+                    drivers.contexts.insert(api, gl::Context::open(api).context(missing)?);
+                }
+                _ => {}
             }
         }
         Ok(drivers)
@@ -113,6 +134,9 @@ impl Drivers {
                 vulkan::draw(device?, compiler, program, modules, &vulkan::Interface::of_layout(&layout)?, scene)
             }
             Code::Bound(modules, interface) => vulkan::draw(device?, compiler, program, modules, interface, scene),
+            Code::Metal([(_, text)], bindings) => {
+                self.processor.as_ref().context("clang is not set up")?.draw(text, bindings, scene)
+            }
             _ => gl::draw(&self.contexts[&api], compiler, program, code, scene),
         }
     }

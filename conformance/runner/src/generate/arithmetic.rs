@@ -86,7 +86,7 @@ impl Generator {
                 self.built_in(name, &[&ty, &other], depth)
             }
             2 if scalar == Scalar::Int => self.built_in("sign", &[&ty], depth),
-            3 => self.expression(&other, depth).binary(self.pick(&["+", "-", "*", "^"]), self.expression(&ty, depth)),
+            3 => self.convertible(&other, depth).binary(self.pick(&["+", "-", "*", "^"]), self.expression(&ty, depth)),
             _ => {
                 let left = self.expression(&ty, depth);
                 self.integer_operator(left, scalar, size, Purpose::Read, depth)

@@ -148,7 +148,7 @@ impl Generator {
                 true => self.step(place),
                 false => self.integer_operator(place, scalar, size, Purpose::Write, depth),
             },
-            _ => place.binary("=", self.expression(ty, depth)),
+            _ => place.binary("=", self.convertible(ty, depth)),
         };
         self.scopes.write(&variable);
         Some(assignment)
@@ -175,7 +175,7 @@ impl Generator {
         let written = function.parameters.iter().map(reserve).collect::<Option<Vec<_>>>()?;
         self.calls_left -= 1;
         let read =
-            |(direction, ty): &(Direction, Type)| (*direction == Direction::In).then(|| self.expression(ty, depth));
+            |(direction, ty): &(Direction, Type)| (*direction == Direction::In).then(|| self.convertible(ty, depth));
         let mut arguments: Vec<_> = function.parameters.iter().map(read).collect();
         // Mesa evaluates some indices of a place after the call, so they read nothing that the call writes.
         written.iter().flatten().for_each(|variable| self.scopes.write(variable));

@@ -1,4 +1,4 @@
-//! Makes an ESSL 3.00 program from a seed. It has defined behaviour only, and draws a hash of what it computes.
+//! Makes a program from a seed. It has defined behaviour only, and draws a hash of what it computes.
 //!
 //! - Every variable starts with a value, every index is masked into range, and every loop has a counter.
 //! - No operand writes what another, with no sequence point between them, reads or writes (see `scope`).
@@ -7,12 +7,15 @@
 //!   back there. So it is exact, however a driver fuses or regroups it.
 
 mod arithmetic;
+mod dialect;
 mod expressions;
 mod places;
 mod scope;
 mod statements;
 mod syntax;
 mod types;
+
+pub use dialect::Dialect;
 
 use crate::case::{Case, Executable, Settings, ShaderText};
 use crate::judge::Judge;
@@ -30,20 +33,16 @@ const FLOAT_BOUND: i32 = 16;
 
 /// Each pixel is a point of its own, so that the lanes that llvmpipe runs together never part ways. It can lose the
 /// values of a lane that leaves a loop before its neighbours.
-const VERTEX_SHADER: &str = "#version 300 es
-flat out ivec2 pixel;
+const VERTEX_SHADER: &str = "LOCATED flat out ivec2 pixel;
 void main() {
-    pixel = ivec2(gl_VertexID % 4, gl_VertexID / 4);
+    pixel = ivec2(VERTEX % 4, VERTEX / 4);
     gl_Position = vec4(vec2(pixel) * 0.5 - 0.75, 0, 1);
     gl_PointSize = 1.0;
 }
 ";
-const HEADER: &str = "#version 300 es
-precision highp float;
-precision highp int;
-out vec4 color;
+const GLOBALS: &str = "LOCATED out vec4 color;
 uvec4 trace = uvec4(1, 2, 3, 4);
-flat in ivec2 pixel;
+LOCATED flat in ivec2 pixel;
 ";
 const MAIN: &str = "void main() {
     run();
@@ -54,6 +53,7 @@ const MAIN: &str = "void main() {
 #[derive(Clone)]
 pub struct Generated {
     seed: u64,
+    dialect: Dialect,
     pub source: String,
     pub uniforms: Values,
     /// Where the statements stand that it can do without, inner ones first.
@@ -61,20 +61,26 @@ pub struct Generated {
 }
 
 impl Generated {
-    pub fn new(seed: u64) -> Generated {
-        let mut generator = Generator { random: Rng::with_seed(seed), ..Generator::default() };
-        Generated { seed, source: generator.program(), uniforms: generator.uniforms, optional: generator.optional }
+    pub fn new(seed: u64, dialect: Dialect) -> Generated {
+        let mut generator = Generator { random: Rng::with_seed(seed), dialect, ..Generator::default() };
+        Generated {
+            seed,
+            dialect,
+            source: generator.program(),
+            uniforms: generator.uniforms,
+            optional: generator.optional,
+        }
     }
 
     pub fn case(&self) -> Case {
         let shaders = vec![
             ShaderText { stage: Stage::Fragment, source: self.source.clone() },
-            ShaderText { stage: Stage::Vertex, source: VERTEX_SHADER.to_owned() },
+            ShaderText { stage: Stage::Vertex, source: [self.dialect.header(), VERTEX_SHADER].concat() },
         ];
         let draw = Draw { uniforms: self.uniforms.clone(), parts: vec![(0, PIXELS as u32)], ..Draw::default() };
         let scene = Scene { points: true, ..Scene::of_runs([draw]) };
         let executable = Executable { scene, judge: Judge::LikeSource, leaves_out: Vec::new() };
-        let settings = Settings { spec: "gles3".to_owned(), ..Settings::default() };
+        let settings = Settings { spec: self.dialect.spec().to_owned(), ..Settings::default() };
         Case::drawn(format!("seed {}", self.seed), settings, shaders, executable)
     }
 
@@ -98,6 +104,7 @@ impl Generated {
 #[derive(Default)]
 struct Generator {
     random: Rng,
+    dialect: Dialect,
     /// The few types that this program's variables have, so that they often meet.
     palette: Vec<Type>,
     scopes: Scopes,
@@ -149,13 +156,18 @@ impl Generator {
     }
 
     fn program(&mut self) -> String {
-        self.text = HEADER.to_owned();
+        self.text = [self.dialect.header(), GLOBALS].concat();
         self.scopes.declare("pixel", Type::Vector(Scalar::Int, 2), false);
         self.choose_palette();
         self.declare_uniforms();
+        if self.dialect == Dialect::Vulkan {
+            let value = self.literal(&Type::INT).text;
+            self.line(&format!("SPECIALIZED const int setting = {value};"));
+            self.scopes.declare("setting", Type::INT, false);
+        }
         for _ in 0..self.random.u32(1..=2) {
             let (ty, name, is_const) = (self.any_type(), self.fresh_name(), self.one_in(3));
-            let value = self.literal(&ty).text;
+            let value = self.initializer(&ty, 0, |generator, ty, _| generator.literal(ty)).text;
             self.line(&format!("{}{ty} {name} = {value};", if is_const { "const " } else { "" }));
             self.scopes.declare(name, ty, !is_const);
         }
@@ -188,7 +200,9 @@ impl Generator {
             let ty = if self.random.bool() && !matches!(part, Type::Array(..)) {
                 Type::Array(Rc::new(part), self.random.u8(2..=3))
             } else {
-                let fields = vec![("x", part), (self.pick(&["y", "noise1", "row_major"]), self.any_vector())];
+                let mut names = vec!["y", "noise1", "row_major"];
+                names.retain(|name| !self.dialect.reserves(name));
+                let fields = vec![("x", part), (self.pick(&names), self.any_vector())];
                 let members: String = fields.iter().map(|(name, ty)| format!(" {ty} {name};")).collect();
                 self.line(&format!("struct S{number} {{{members} }};"));
                 Type::Struct(Rc::new(Struct { name: format!("S{number}"), fields }))
@@ -217,10 +231,13 @@ impl Generator {
             self.choose_values(name, &ty);
             self.scopes.declare(name, ty, false);
         }
-        let order = self.pick(&[None, None, Some("column_major"), Some("row_major")]);
+        let orders = [None, None, Some("column_major"), Some("row_major")];
+        let order = self.pick(&orders[if self.dialect == Dialect::Vulkan { 2 } else { 0 }..]);
         self.has_block = order.is_some();
         match order {
-            Some(order) => self.line(&format!("layout(std140, {order}) uniform Block {{ {} }};", members.join(" "))),
+            Some(order) => {
+                self.line(&format!("BOUND layout(std140, {order}) uniform Block {{ {} }};", members.join(" ")))
+            }
             None => members.iter().for_each(|member| self.line(&format!("uniform {member}"))),
         }
     }
@@ -243,7 +260,8 @@ impl Generator {
     }
 
     fn fresh_name(&mut self) -> &'static str {
-        let free = self.scopes.free_names();
+        let mut free = self.scopes.free_names();
+        free.retain(|name| !self.dialect.reserves(name));
         self.pick(&free)
     }
 

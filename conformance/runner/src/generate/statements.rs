@@ -55,7 +55,7 @@ impl Generator {
     pub fn declaration(&mut self) {
         self.scopes.end_expression();
         let ty = self.any_type();
-        let value = self.expression(&ty, DEPTH);
+        let value = self.initializer(&ty, DEPTH, Self::convertible);
         self.declare(ty, value);
     }
 
@@ -104,7 +104,7 @@ impl Generator {
         };
         let update = match self.one_in(4) {
             true => self.step(place.clone()),
-            false => place.clone().binary(operator, self.expression(&operand, 1)),
+            false => place.clone().binary(operator, self.convertible(&operand, 1)),
         };
         self.scopes.write(&variable);
         self.line(&format!("{};", update.text));
@@ -159,7 +159,8 @@ impl Generator {
         match self.random.u32(..3) {
             0 => self.body(&format!("while ({test}) {{"), inside, "} }"),
             1 => self.body(&format!("while (bool goes = {test}) {{"), inside, "} }"),
-            _ => self.body("do {", inside, &format!("}} while ({test}); }}")),
+            // Mesa lets the condition see what the outermost braces declare.
+            _ => self.body("do { {", inside, &format!("}} }} while ({test}); }}")),
         }
         self.scopes.leave();
     }
@@ -222,7 +223,7 @@ impl Generator {
 
     pub fn leave_function(&mut self, around: Surroundings) {
         self.scopes.end_expression();
-        let value = around.result.map(|ty| format!(" {}", self.expression(ty, DEPTH).text));
+        let value = around.result.map(|ty| format!(" {}", self.convertible(ty, DEPTH).text));
         self.line(&format!("return{};", value.unwrap_or_default()));
     }
 

@@ -115,20 +115,7 @@ fn filled_buffer(
     members: &[Member],
     values: &Values,
 ) -> Result<vk::DescriptorBufferInfo> {
-    let placed = |member: &Member| {
-        let &Member { size, offset, array_stride, matrix_stride, row_major, .. } = member;
-        let ty = member.ty.as_numeric().filter(|_| !member.half).context("a scene has only 32-bit numbers")?;
-        Ok(buffer::Member {
-            name: member.name.clone(),
-            ty,
-            elements: size,
-            offset,
-            array_stride,
-            matrix_stride,
-            row_major,
-        })
-    };
-    let words = buffer::fill(bytes, &members.iter().map(placed).collect::<Result<Vec<_>>>()?, values);
+    let words = buffer::fill(bytes, &members.iter().map(buffer::Member::listed).collect::<Result<Vec<_>>>()?, values);
     let usage = vk::BufferUsageFlags::UNIFORM_BUFFER | vk::BufferUsageFlags::STORAGE_BUFFER;
     Ok(vk::DescriptorBufferInfo::default().buffer(objects.buffer(usage, &words)?.handle).range(vk::WHOLE_SIZE))
 }
