@@ -35,6 +35,11 @@ impl<'a> Case<'a> {
         case
     }
 
+    /// The same under another spec.
+    pub fn under(self, spec: Spec) -> Case<'a> {
+        Case { spec, ..self }
+    }
+
     pub fn config(&self) -> Config {
         let mut config = Config::new(self.spec);
         if self.seed == 0 {
