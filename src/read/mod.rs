@@ -198,7 +198,7 @@ struct Reader<'a> {
     /// The instruction that is being read.
     word: u32,
     /// Parts of types and values that have been walked, and how deep the present walk is.
-    steps: u32,
+    steps: usize,
     depth: u32,
     buffer: Buffer,
     /// For each definition of the module, in its order.
@@ -276,9 +276,14 @@ impl Reader<'_> {
     /// Counts one step, since a small module can describe a huge value.
     #[inline]
     fn spend(&mut self) -> Result<()> {
-        self.steps += 1;
+        self.spend_many(1)
+    }
+
+    #[inline]
+    fn spend_many(&mut self, steps: usize) -> Result<()> {
+        self.steps = self.steps.saturating_add(steps);
         let bytes = self.buffer.len() + self.declarations.len() + self.functions.len();
-        if self.steps > self.limits.tokens || bytes > 4 * self.limits.source_bytes as usize {
+        if self.steps > self.limits.tokens as usize || bytes > 4 * self.limits.source_bytes as usize {
             return Err(self.overspent());
         }
         Ok(())
@@ -287,7 +292,7 @@ impl Reader<'_> {
     #[cold]
     fn overspent(&self) -> Refusal {
         let Limits { source_bytes, tokens, .. } = *self.limits;
-        let problem = match self.steps > tokens {
+        let problem = match self.steps > tokens as usize {
             true => format!("the module has more than {tokens} parts (limit `tokens`)"),
             false => format!("the module's text is longer than {source_bytes} bytes (limit `source_bytes`)"),
         };

@@ -26,6 +26,8 @@ pub struct Definition<'a> {
     pub(super) depth: u32,
     /// Whether some array in the type has a specialization constant for its length.
     pub has_specialized_length: bool,
+    /// Whether a member of the structure has a decoration that says more than its precision.
+    pub has_qualified_member: bool,
     pub(super) note: u32,
 }
 
@@ -141,6 +143,7 @@ impl<'a> Module<'a> {
             shape: None,
             depth: 0,
             has_specialized_length: false,
+            has_qualified_member: false,
             note: 0,
         };
         if result == 0 {

@@ -140,6 +140,12 @@ impl<'a> Module<'a> {
             note.decorations |= added;
             let next = std::mem::replace(&mut note.operands, self.operands.len() as u32);
             self.operands.push(Operand { decoration, value, next });
+            if subject.1 != NO_MEMBER
+                && decoration != Decoration::RelaxedPrecision as u32
+                && let Some(slot) = self.find(subject.0)
+            {
+                self.definitions[slot].has_qualified_member = true;
+            }
         }
     }
 

@@ -70,6 +70,7 @@ impl Reader<'_> {
         if set.from(1).starts_with(&[*b"GLSL", *b".std", *b".450", [0; 4]].map(u32::from_le_bytes)) {
             return self.standard(instruction, instruction.choice(3, GlslStd450Op::from_u32)?);
         }
+        self.spend_many(set.operands.len() / 16)?;
         match set.string(1).as_str() {
             "NonSemantic.DebugPrintf" => self.debug_printf(instruction),
             name if name.starts_with("NonSemantic.") || name.contains("DebugInfo") => Ok(()),

@@ -157,8 +157,7 @@ impl Reader<'_> {
             Shape::Numeric(matrix) if matrix.is_matrix() => matrix.columns.into(),
             _ => 1,
         };
-        self.steps = self.steps.saturating_add(count).min(u32::MAX - 1);
-        self.spend().map(|()| count)
+        self.spend_many(count as usize).map(|()| count)
     }
 
     /// A constructor of any type.

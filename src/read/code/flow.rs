@@ -183,13 +183,10 @@ impl<'a> Reader<'a> {
     fn assign_phis(&mut self, from: Id, target: Id) -> Result<()> {
         let head = self.module.instructions[self.module.definition(target, self.word)?.position() + 1..].iter();
         let mut copies: Vec<(Id, Value)> = Vec::new();
-        for phi in head.take_while(|it| matches!(it.op, Op::Phi | Op::Line | Op::NoLine)).filter(|it| it.op == Op::Phi)
-        {
-            let [ty, id] = phi.take(0)?;
-            let pairs = phi.from(2).as_chunks().0;
-            self.steps = self.steps.saturating_add(pairs.len() as u32 / 16);
-            self.spend()?;
-            let Some(&[source, _]) = pairs.iter().find(|[_, parent]| *parent == from) else {
+        for phi in head.take_while(|it| matches!(it.op, Op::Phi | Op::Line | Op::NoLine)) {
+            self.spend_many(1 + phi.operands.len() / 32)?;
+            let (Op::Phi, &[ty, id, ref pairs @ ..]) = (phi.op, phi.operands) else { continue };
+            let Some(&[source, _]) = pairs.as_chunks().0.iter().find(|[_, parent]| *parent == from) else {
                 return self.refuse(format!("the phi %{id} has no value for the block %{from}"));
             };
             if source == id || self.state(id)?.uses.count == 0 {
@@ -393,6 +390,7 @@ impl<'a> Reader<'a> {
                 return Ok(Some(position));
             }
             let block = self.block(label)?;
+            self.spend_many(block.len() / 32)?;
             let (last, own_merge) =
                 (block[block.len() - 1], block.iter().rfind(|it| matches!(it.op, Op::SelectionMerge | Op::LoopMerge)));
             match (own_merge, last.op) {

@@ -52,16 +52,12 @@ impl Reader<'_> {
     /// Whether a variable of this type and class is declared as a block.
     pub(in crate::read) fn is_block(&self, ty: Id, class: StorageClass) -> Result<bool> {
         use StorageClass::*;
-        let Shape::Struct(members) = self.shape(ty)? else { return Ok(false) };
-        let has_qualifiers = |position| {
-            !Decorations::one(Decoration::RelaxedPrecision)
-                .contains(self.module.decorations(Subject::member(ty, position)))
-        };
+        let Shape::Struct(_) = self.shape(ty)? else { return Ok(false) };
         Ok(match class {
             Uniform | StorageBuffer | PushConstant | ShaderRecordBufferKHR => true,
             Input | Output => {
                 self.module.has(ty, Decoration::Block)
-                    || (0..members.len()).any(has_qualifiers) && self.has_blocks(class)
+                    || self.module.definition(ty, self.word)?.has_qualified_member && self.has_blocks(class)
             }
             Workgroup => self.module.has(ty, Decoration::Block),
             _ => false,

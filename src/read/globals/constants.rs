@@ -125,15 +125,18 @@ impl Reader<'_> {
         let all = self.module.specializations.iter();
         for instruction in all.clone().filter(|it| it.op == Op::SpecConstant).chain(all.clone()) {
             let id = instruction.operand(1)?;
-            if let Some(number) = self.module.decoration(id, Decoration::SpecId) {
+            // An axis of the work group may share its number with a constant, also in GLSL.
+            let is_axis = self.local_size.is_some_and(|axes| axes.contains(&id));
+            if let Some(number) = self.module.decoration(id, Decoration::SpecId).filter(|_| !is_axis) {
                 self.specializations.entry(number).or_insert(id);
             }
         }
-        for instruction in all {
+        for instruction in all.clone() {
             self.word = instruction.word;
             self.value(instruction.operand(1)?)?;
         }
-        match self.reading.constants.iter().find(|(number, _)| !self.specializations.contains_key(number)) {
+        let number_of = |it: &Instruction| self.module.decoration(it.operand(1).ok()?, Decoration::SpecId);
+        match self.reading.constants.iter().find(|&&(number, _)| all.clone().all(|it| number_of(it) != Some(number))) {
             Some((number, _)) => crate::read::refuse(0, format!("the module has no specialization constant {number}")),
             None => Ok(()),
         }

@@ -54,6 +54,10 @@ impl<'a> Reader<'a> {
         {
             return Ok(Place { form: Form::Builtin(id.into()), ..Place::of_variable(id, Value::default(), ty, class) });
         }
+        if let Shape::Struct(members) = self.shape(element)? {
+            // Many variables may share a large structure, whose members are walked for each.
+            self.spend_many(members.len())?;
+        }
         let is_block = self.is_block(element, class)?;
         // An empty name asks for a block without one.
         let is_unnamed = self.module.name(id).is_some_and(|name| string_bytes(name).next().is_none());

@@ -95,6 +95,19 @@ fn constants_with_one_number_follow_from_each_other_or_are_refused() {
 }
 
 #[test]
+fn the_size_of_the_work_group_can_share_its_number_with_a_constant() {
+    let notes = "Name %size 'size; Decorate %axis Is:SpecId 0; Decorate %size Is:SpecId 0;";
+    let module = assemble(&format!(
+        "Capability Capability:Shader; MemoryModel 0 1; EntryPoint Model:GLCompute %main 'main; {notes}
+        Decorate %group Is:BuiltIn BuiltIn:WorkgroupSize; %void = TypeVoid; %signature = TypeFunction %void;
+        %uint = TypeInt 32 0; %uvec3 = TypeVector %uint 3; %1 = Constant %uint 1; %axis = SpecConstant %uint 1;
+        %size = SpecConstant %uint 32; %group = SpecConstantComposite %uvec3 %axis %1 %1;
+        %main = Function %void 0 %signature; %start = Label; Return; FunctionEnd;"
+    ));
+    assert_has(&module, &["local_size_x_id = 0", "layout(constant_id = 0) const uint size = 32u;"]);
+}
+
+#[test]
 fn an_empty_structure_that_is_not_used_takes_no_place_in_the_interface() {
     let globals = "%none = TypeStruct; %pointer = TypePointer In:Uniform %none; %data = Variable %pointer In:Uniform;";
     let notes = "Decorate %none Is:Block; Decorate %data Is:Binding 2;";

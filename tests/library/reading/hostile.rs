@@ -90,6 +90,22 @@ fn a_small_module_cannot_ask_for_a_huge_value() {
 }
 
 #[test]
+fn what_many_things_share_counts_for_each_of_them() {
+    let many = |piece: &dyn Fn(usize) -> String| (0..400).map(piece).collect::<String>();
+    let structure = format!("%big = TypeStruct {}; %own = TypePointer In:Private %big;", many(&|_| "%int ".into()));
+    let variables = fragment("", &(structure + &many(&|n| format!("%v{n} = Variable %own In:Private;"))), "Return;");
+    let (labels, cases) = (many(&|n| format!("{n} %case{n} ")), many(&|n| format!("%case{n} = Label; Branch %end;")));
+    let lines = many(&|_| "NoLine;".into());
+    let body = format!("SelectionMerge %end 0; Switch %0 %end {labels}; {cases} %end = Label; {lines} Return;");
+    for module in [variables, fragment("", "", &body)] {
+        let mut config = Config::new(Spec::Vulkan);
+        config.limits.tokens = 100_000;
+        let log = Compiler::new(config).read_spirv(&module, &Reading::default()).info_log();
+        assert!(log.contains("parts (limit `tokens`)"), "{log}");
+    }
+}
+
+#[test]
 fn deep_control_flow_stays_inside_the_stack() {
     let nested = |depth: usize| {
         let opens = (0..depth)
