@@ -132,6 +132,8 @@ passes! {
     // These reshape the shader's own code, and what they add is made safe with it.
     #[cfg(feature = "desktop-in")]
     desktop::plain::write_plainly,
+    #[cfg(feature = "desktop-in")]
+    desktop::depth::drop_late_depth: has(ESSL),
     sequences::unwrap_opaque_sequences,
     glsl::webgl2::unwrap_array_sequences: has(ESSL),
     glsl::webgl2::fill_void_operands: has(ESSL),

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 /// Makes each a constant with its default value. With `override_constants`, those that size nothing stay as they are, and
 /// what is computed from them becomes a plain variable.
 ///
-/// Ensures: every length that is known is fixed, and nothing `shared` has an initializer.
+/// Ensures: every length that is known is fixed, no constant index is past it, and nothing `shared` has an initializer.
 pub fn settle_constants(cx: &mut Lowering) {
     if !cx.module.is_for_vulkan() || cx.config.target.is_for_vulkan() {
         return;
@@ -33,7 +33,10 @@ pub fn settle_constants(cx: &mut Lowering) {
         }
     }
     if has_settled {
-        module.exprs.ids().for_each(|id| fold_again(module, id));
+        for id in module.exprs.ids() {
+            clamp_settled_index(module, id);
+            fold_again(module, id);
+        }
     }
 }
 
@@ -58,6 +61,19 @@ fn sizing_constants(module: &Module) -> HashSet<VariableId> {
         });
     }
     sizing
+}
+
+/// Code for other values of a constant may index past the length that its default gives. Only SPIR-V allows that.
+fn clamp_settled_index(module: &mut Module, id: ExprId) {
+    if let ExprKind::Index { base, index } = module[id].kind
+        && let Some(position) = module.integer_value(index)
+        && let Some(length) = module.types.indexed(module[base].ty).and_then(|(_, length)| length.fixed())
+        && !(0..length.into()).contains(&position)
+    {
+        let last = length.saturating_sub(1);
+        let index = module.uint(if position < 0 { 0 } else { last });
+        module[id].kind = ExprKind::Index { base, index };
+    }
 }
 
 /// Requires: its operands have had their turn.

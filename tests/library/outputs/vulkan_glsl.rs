@@ -67,6 +67,20 @@ fn what_is_the_shaders_own_gives_its_name_up_to_a_pair() {
 }
 
 #[test]
+fn an_index_that_is_out_of_range_for_the_default_of_a_constant_is_clamped() {
+    let globals = "layout(constant_id = 0) const int n = 2; float list[n + n - 2]; vec2 pair;";
+    let case = shading(globals, "vec4(n > 6 ? list[6] : 0.0, list[n - 3], pair[n], 1.0)");
+    becomes(&case, "essl300", &["list[1u]", "list[0u]", "pair[1u]"]);
+}
+
+#[test]
+fn the_depth_that_is_written_after_early_tests_is_dropped_for_essl() {
+    let body = "layout(early_fragment_tests) in; layout(depth_less) out float gl_FragDepth;
+        void main() { gl_FragDepth = 0.5; }";
+    becomes(&vulkan(Stage::Fragment, body), "essl", &["ignored_depth = 0.5;"]);
+}
+
+#[test]
 fn a_subpass_input_is_a_texture_that_is_read_at_the_fragment() {
     let case =
         shading("layout(input_attachment_index = 0, binding = 0) uniform subpassInput albedo;", "subpassLoad(albedo)");

@@ -53,8 +53,8 @@ use std::ops::ControlFlow;
 
 passes! {
     fn supply;
-    #[cfg(feature = "msl")]
-    msl::drop_late_depth: has(METAL),
+    #[cfg(all(feature = "msl", feature = "desktop-in"))]
+    crate::lower::desktop::depth::drop_late_depth: has(METAL),
     #[cfg(all(feature = "msl", feature = "desktop-in"))]
     msl::compute_subgroup_masks: has(METAL),
     missing::supply_variables,

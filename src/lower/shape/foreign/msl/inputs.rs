@@ -3,19 +3,9 @@
 use crate::arena::List;
 use crate::diagnostic::Code;
 use crate::ir::{Contents, ExprKind, Storage};
-use crate::lang::{BuiltinVariable, Stage};
+use crate::lang::Stage;
 use crate::lower::context::Lowering;
 use crate::target::msl::{ATTRIBUTES, COLORS};
-
-/// After early tests GLSL ignores the depth that a shader writes, and Metal refuses it.
-pub fn drop_late_depth(cx: &mut Lowering) {
-    let module = &mut *cx.module;
-    if module.layout.early_fragment_tests
-        && let Some(depth) = module.builtin_variable(BuiltinVariable::FragDepth)
-    {
-        module.demote(depth, "ignored_depth", Storage::Global);
-    }
-}
 
 /// Refuses a number of 64 bits between two stages, and a location that Metal lacks.
 ///

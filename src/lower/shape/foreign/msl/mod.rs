@@ -11,7 +11,7 @@ mod placement;
 mod subgroups;
 
 pub use fetches::guard_fetches;
-pub use inputs::{drop_late_depth, make_inputs_global, refuse_unfit_ports};
+pub use inputs::{make_inputs_global, refuse_unfit_ports};
 pub use integers::wrap_signed_arithmetic;
 pub use interpolants::interpolate_ports;
 pub use lengths::ask_for_buffer_sizes;
