@@ -20,9 +20,11 @@ pub fn generate(gates: &Gates) -> String {
         };
         keys.extend(row.words(0).into_iter().map(|name| (table::variant_name(name), format!("`{name}`"))));
         if gates.read(&features::gate_of(feature)).is_built() {
-            words.extend(row.words(0).into_iter().map(word));
+            words.extend(row.words(0).into_iter().map(|name| (name.len(), word(name))));
         }
     }
+    words.sort_by_key(|&(length, _)| length);
+    let words: Vec<String> = words.into_iter().map(|(_, word)| word).collect();
     let attributes = format!("/// A word of `layout(…)`.\n{}", table::MAY_BE_UNBUILT);
     table::variants("LayoutKey", &attributes, &keys) + &table::array("WORDS", "LayoutWord", &words)
 }

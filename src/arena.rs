@@ -88,10 +88,25 @@ impl<T> Arena<T> {
         id
     }
 
+    /// Whether one more node can be added without growing.
+    #[inline]
+    pub(crate) fn has_room(&self) -> bool {
+        self.0.len() != self.0.capacity()
+    }
+
     pub(crate) fn add_list(&mut self, nodes: impl IntoIterator<Item = T>) -> List<T> {
         let start = self.0.len();
         self.0.extend(nodes);
         List::between(start, self.0.len())
+    }
+
+    /// Adds to the list that was added last, or starts one.
+    #[inline]
+    pub(crate) fn append(&mut self, list: Option<List<T>>, node: T) -> List<T> {
+        let List { start, len, element } = list.unwrap_or(List::between(self.0.len(), self.0.len()));
+        debug_assert_eq!((start + len) as usize, self.0.len());
+        self.0.push(node);
+        List { start, len: len + 1, element }
     }
 
     /// Moves the top of `stack`, from `start` on, into a list. Lists that nest are gathered on a stack first, so that

@@ -45,8 +45,9 @@ impl Translation {
     }
 
     /// Puts earlier warnings before its own.
-    pub(crate) fn after(self, earlier: &[Diagnostic]) -> Translation {
-        Translation { warnings: [earlier, &self.warnings].concat(), ..self }
+    pub(crate) fn after(mut self, earlier: Vec<Diagnostic>) -> Translation {
+        self.warnings = joined(earlier, self.warnings);
+        self
     }
 
     /// The stage of its shader.
@@ -128,8 +129,9 @@ impl TranslateError {
     }
 
     /// Puts earlier warnings before its own diagnostics.
-    pub(crate) fn after(self, earlier: &[Diagnostic]) -> TranslateError {
-        TranslateError { diagnostics: [earlier, &self.diagnostics].concat(), ..self }
+    pub(crate) fn after(mut self, earlier: Vec<Diagnostic>) -> TranslateError {
+        self.diagnostics = joined(earlier, self.diagnostics);
+        self
     }
 
     /// The stage of the shader that is to blame, or `None` if the program did not link.
@@ -150,3 +152,12 @@ impl fmt::Display for TranslateError {
 }
 
 impl std::error::Error for TranslateError {}
+
+#[inline]
+fn joined(mut first: Vec<Diagnostic>, second: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    if first.is_empty() {
+        return second;
+    }
+    first.extend(second);
+    first
+}

@@ -61,13 +61,15 @@ impl Checker<'_> {
         self.report(Code::Redeclared, name.span(), message).label(earlier, "first declared here");
     }
 
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn check_not_reserved(&mut self, name: Identifier) {
-        if self.may_have_double_underscore || matches!(self.module.names.initial(name.name), b'g' | b'w' | b'_') {
+        let is_long = || usize::from(self.source.token(name.token).len) > LONGEST_MAPPED_NAME;
+        if self.may_have_reserved_part || name.name.is_fixed() || is_long() {
             self.check_underscores(name);
         }
     }
 
+    #[inline(never)]
     fn check_underscores(&mut self, name: Identifier) {
         let spelling = self.name(name.name);
         let (code, reason) = match spelling {

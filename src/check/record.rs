@@ -20,7 +20,7 @@ pub struct Record {
 
 impl Record {
     #[inline(always)]
-    fn is_on(&self) -> bool {
+    pub(super) fn is_on(&self) -> bool {
         cfg!(feature = "tools") && self.is_wanted
     }
 

@@ -60,8 +60,11 @@ impl Compiler {
         let mut shader = self.check(stage, source);
         let result = refuse_invalid(&shader).and_then(|()| {
             let translated = self.translate_in_place(&mut shader);
-            let own = shader.diagnostics();
-            translated.map(|translation| translation.after(own)).map_err(|error| error.after(own))
+            let own = std::mem::take(&mut shader.diagnostics).into_vec();
+            match translated {
+                Ok(translation) => Ok(translation.after(own)),
+                Err(error) => Err(error.after(own)),
+            }
         });
         self.recycle(shader);
         result

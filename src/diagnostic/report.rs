@@ -150,6 +150,8 @@ fn located(severity: Severity, source: &Source, code: Code, place: Place, messag
         location: source.map.locate(token.range()),
         message: "the macro brings it from here".to_owned(),
     });
+    let first_line = quoted.lines().next().unwrap_or_default();
+    let end = first_line.char_indices().nth(LONGEST_QUOTE).map_or(first_line.len(), |(end, _)| end);
     Diagnostic {
         code,
         severity,
@@ -159,7 +161,7 @@ fn located(severity: Severity, source: &Source, code: Code, place: Place, messag
         help: None,
         stage: source.map.stage,
         fix: None,
-        token: quoted.lines().next().unwrap_or_default().chars().take(LONGEST_QUOTE).collect(),
+        token: first_line[..end].to_owned(),
         log_position: range.map(|range| source.map.log_position(call_end.unwrap_or(range.start))),
     }
 }

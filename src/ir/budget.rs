@@ -16,8 +16,17 @@ use std::ops::{Deref, DerefMut};
 pub struct Exprs {
     arena: Arena<Expr>,
     /// The most nodes of the module. The checker's are bounded by its tokens, so it has none.
-    limit: Option<u32>,
+    limit: Limit,
     placeholders: HashMap<Type, ExprId>,
+}
+
+#[derive(Clone, Copy)]
+struct Limit(usize);
+
+impl Default for Limit {
+    fn default() -> Limit {
+        Limit(usize::MAX)
+    }
 }
 
 reusable!(Exprs { storage: arena, placeholders; values: limit });
@@ -25,12 +34,23 @@ reusable!(Exprs { storage: arena, placeholders; values: limit });
 impl Exprs {
     #[inline]
     pub fn add(&mut self, expr: Expr) -> ExprId {
+        if self.arena.has_room() && !self.exceeds(self.arena.all().len()) {
+            return self.arena.add(expr);
+        }
+        let Expr { kind, ty, precision, flags, depth, value, span } = expr;
+        // Put together anew, so that the usual way need not put it on the stack.
+        self.add_without_room(Expr { kind, ty, precision, flags, depth, value, span })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_without_room(&mut self, expr: Expr) -> ExprId {
         if self.exceeds(self.arena.all().len()) { self.placeholder(expr.ty) } else { self.arena.add(expr) }
     }
 
     #[inline]
     fn exceeds(&self, nodes: usize) -> bool {
-        self.limit.is_some_and(|limit| nodes > limit as usize)
+        nodes > self.limit.0
     }
 
     /// The one leaf that stands for all new expressions of a type, in a full module.
@@ -62,7 +82,7 @@ impl DerefMut for Exprs {
 
 impl Module {
     pub fn limit_nodes(&mut self, limit: u32) {
-        self.exprs.limit = Some(limit);
+        self.exprs.limit = Limit(limit as usize);
     }
 
     /// Whether it has more nodes than its limit. It is then good for nothing but a refusal.

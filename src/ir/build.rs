@@ -10,9 +10,9 @@ use crate::source::Span;
 /// What an expression takes over from its operands.
 #[derive(Clone, Copy)]
 struct Inherited {
-    precision: Option<Precision>,
+    precision: Rank,
     /// The highest precision among operands that are not written as literals.
-    lasting_precision: Option<Precision>,
+    lasting_precision: Rank,
     flags: ExprFlags,
     depth: u16,
     all_have_values: bool,
@@ -20,8 +20,8 @@ struct Inherited {
 
 impl Inherited {
     const NOTHING: Inherited = Inherited {
-        precision: None,
-        lasting_precision: None,
+        precision: Rank::NONE,
+        lasting_precision: Rank::NONE,
         flags: ExprFlags::CONSTANT,
         depth: 0,
         all_have_values: true,
@@ -41,17 +41,18 @@ impl Inherited {
 
     #[inline]
     fn with(self, operand: &Expr) -> Inherited {
-        let lasting = if operand.becomes_literal() { None } else { operand.precision };
+        let precision = Rank::of(operand.precision);
+        let lasting = if operand.becomes_literal() { Rank::NONE } else { precision };
         Inherited {
-            precision: higher(self.precision, operand.precision),
-            lasting_precision: higher(self.lasting_precision, lasting),
+            precision: self.precision.max(precision),
+            lasting_precision: self.lasting_precision.max(lasting),
             ..self.beside(operand)
         }
     }
 
     #[inline]
     fn at_precision(self, precision: Option<Precision>) -> Inherited {
-        Inherited { precision, lasting_precision: precision, ..self }
+        Inherited { precision: Rank::of(precision), lasting_precision: Rank::of(precision), ..self }
     }
 
     #[inline]
@@ -60,15 +61,23 @@ impl Inherited {
     }
 }
 
-/// The order of `Option<Precision>` as a number, which compares without a branch.
-#[inline]
-fn rank(precision: Option<Precision>) -> u8 {
-    precision.map_or(0, |precision| precision as u8 + 1)
-}
+/// An `Option<Precision>` as a number in its order, which compares without a branch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank(u8);
 
-#[inline]
-fn higher(first: Option<Precision>, second: Option<Precision>) -> Option<Precision> {
-    if rank(first) > rank(second) { first } else { second }
+impl Rank {
+    const NONE: Rank = Rank(0);
+
+    #[inline]
+    fn of(precision: Option<Precision>) -> Rank {
+        // `None` lies in memory as 3.
+        Rank((precision.map_or(3, |precision| precision as u8) + 1) % 4)
+    }
+
+    #[inline]
+    fn precision(self) -> Option<Precision> {
+        [None, Some(Precision::Low), Some(Precision::Medium), Some(Precision::High)][usize::from(self.0 % 4)]
+    }
 }
 
 impl Module {
@@ -184,6 +193,9 @@ impl Module {
         let scalar = self[base].ty.scalar().unwrap_or(Scalar::Float);
         let ty = Type::vector(scalar, swizzle.components().len() as u8);
         let inherited = Inherited::NOTHING.with(&self[base]);
+        if !inherited.all_have_values {
+            return self.add(ExprKind::Swizzle { base, swizzle }, ty, inherited, None, span);
+        }
         let picked = |value: &[Bits]| swizzle.components().iter().map(|&it| value[usize::from(it)]).collect();
         let folded = self.value(base).map(picked);
         self.add_folded(ExprKind::Swizzle { base, swizzle }, ty, inherited, folded, span)
@@ -255,27 +267,30 @@ impl Module {
         if overload.has_effects {
             inherited = inherited.with_side_effects();
         }
-        let folded = inherited.all_have_values.then(|| fold::builtin(self, overload, arguments)).flatten();
-        if folded.is_none() {
-            inherited.flags -= ExprFlags::CONSTANT;
-            self.notes.builtins.insert(overload.builtin);
+        let kind = ExprKind::Builtin { overload: id, arguments };
+        if inherited.all_have_values
+            && let Some(folded) = fold::builtin(self, overload, arguments)
+        {
+            return self.add_folded(kind, overload.result, inherited, Some(folded), span);
         }
-        self.add_folded(ExprKind::Builtin { overload: id, arguments }, overload.result, inherited, folded, span)
+        inherited.flags -= ExprFlags::CONSTANT;
+        self.notes.builtins.insert(overload.builtin);
+        self.add(kind, overload.result, inherited, None, span)
     }
 
     /// The first `precise` arguments give the precision.
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     fn inherited_from(&self, arguments: List<ExprId>, precise: usize) -> Inherited {
-        self[arguments].iter().enumerate().fold(Inherited::NOTHING, |inherited, (position, &argument)| {
-            if position < precise { inherited.with(&self[argument]) } else { inherited.beside(&self[argument]) }
-        })
+        let (first, rest) = self[arguments].split_at(precise.min(arguments.len()));
+        let inherited = first.iter().fold(Inherited::NOTHING, |inherited, &argument| inherited.with(&self[argument]));
+        rest.iter().fold(inherited, |inherited, &argument| inherited.beside(&self[argument]))
     }
 
     fn part_of(&self, whole: ExprId, skipped: usize) -> Option<Id<Bits>> {
         self[whole].value.map(|start| Id::new(start.index() + skipped))
     }
 
-    #[inline]
+    #[inline(never)]
     fn add_folded(&mut self, kind: ExprKind, ty: Type, from: Inherited, folded: Option<Folded>, span: Span) -> ExprId {
         let Some(folded) = folded else { return self.add(kind, ty, from, None, span) };
         let value = self.constants.add(folded.scalars());
@@ -285,13 +300,13 @@ impl Module {
 
     #[inline(always)]
     fn add(&mut self, kind: ExprKind, ty: Type, from: Inherited, value: Option<Id<Bits>>, span: Span) -> ExprId {
-        let precision = from.precision.filter(|_| self.types.innermost(ty).takes_precision());
+        let precision = from.precision.precision().filter(|_| self.types.innermost(ty).takes_precision());
         let (depth, flags) = match value {
             Some(_) => (1, from.flags - ExprFlags::SIDE_EFFECTS),
             None => (from.depth.saturating_add(1), from.flags),
         };
         let id = self.exprs.add(Expr { kind, ty, precision, flags, depth, value, span });
-        if rank(from.precision) > rank(from.lasting_precision) && value.is_none() {
+        if from.precision > from.lasting_precision && value.is_none() {
             self.notes.precision_from_constants.push(id);
         }
         id

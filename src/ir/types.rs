@@ -282,6 +282,12 @@ impl Types {
         !ty.is_numeric() && self.contents(ty).intersects(Contents::OPAQUE)
     }
 
+    /// Whether it is or holds a number of 8 or 16 bits.
+    #[inline]
+    pub fn is_narrow(&self, ty: Type) -> bool {
+        !ty.is_plain_numeric() && self.contents(ty).intersects(Contents::NARROW)
+    }
+
     /// Whether it is a block, or an array of blocks.
     pub fn is_block(&self, ty: Type) -> bool {
         self.contents(ty).contains(Contents::BLOCK)

@@ -44,22 +44,24 @@ impl Module {
     /// The operands of an expression, in the order they are written.
     #[inline]
     pub fn operands(&self, kind: ExprKind) -> impl Iterator<Item = ExprId> + Clone {
-        let (direct, listed) = match kind {
-            ExprKind::Error | ExprKind::Literal | ExprKind::Variable(_) => ([None; 3], List::EMPTY),
+        let unused = ExprId::new(0);
+        let (direct, count, listed) = match kind {
+            ExprKind::Error | ExprKind::Literal | ExprKind::Variable(_) => ([unused; 3], 0, List::EMPTY),
             ExprKind::Unary { operand: only, .. }
             | ExprKind::Field { base: only, .. }
             | ExprKind::Swizzle { base: only, .. }
             | ExprKind::Length(only)
-            | ExprKind::Referent(only) => ([Some(only), None, None], List::EMPTY),
+            | ExprKind::Referent(only) => ([only, unused, unused], 1, List::EMPTY),
             ExprKind::Binary { left, right, .. }
             | ExprKind::Assign { target: left, value: right, .. }
-            | ExprKind::Index { base: left, index: right } => ([Some(left), Some(right), None], List::EMPTY),
-            ExprKind::Select { condition, accept, reject } => ([condition, accept, reject].map(Some), List::EMPTY),
+            | ExprKind::Index { base: left, index: right } => ([left, right, unused], 2, List::EMPTY),
+            ExprKind::Select { condition, accept, reject } => ([condition, accept, reject], 3, List::EMPTY),
             ExprKind::Construct(arguments) | ExprKind::Call { arguments, .. } | ExprKind::Builtin { arguments, .. } => {
-                ([None; 3], arguments)
+                ([unused; 3], arguments.len(), arguments)
             }
         };
-        direct.into_iter().flatten().chain(self[listed].iter().copied())
+        let listed = &self[listed];
+        (0..count).map(move |position| listed.get(position).copied().unwrap_or_else(|| direct[position]))
     }
 
     /// Whether all of them pass a test. It is for walks of a whole module, which an iterator would slow down.

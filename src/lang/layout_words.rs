@@ -56,7 +56,15 @@ pub struct LayoutWord {
 include!(concat!(env!("OUT_DIR"), "/layouts.rs"));
 
 impl LayoutWord {
+    /// Shortest first.
     pub fn all() -> &'static [LayoutWord] {
         &WORDS
+    }
+
+    pub fn named(spelling: &str, in_any_case: bool) -> Option<&'static LayoutWord> {
+        let first = WORDS.partition_point(|word| word.spelling.len() < spelling.len());
+        let mut as_long = WORDS[first..].iter().take_while(|word| word.spelling.len() == spelling.len());
+        let word = as_long.find(|word| word.spelling.eq_ignore_ascii_case(spelling))?;
+        (in_any_case || word.spelling == spelling).then_some(word)
     }
 }

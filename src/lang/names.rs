@@ -81,6 +81,7 @@ reusable!(Names { storage: text, bounds; values: });
 
 impl Names {
     /// Adds a name without looking for an equal one; that is the interner's job.
+    #[inline]
     pub fn add(&mut self, spelling: &str) -> Name {
         let name = Name::from_index(self.count());
         let start = self.text.len() as u32;
@@ -100,18 +101,27 @@ impl Names {
         }
     }
 
-    /// The first character, which is quicker to find than the spelling.
+    /// Unlike the spelling, these are found without reading them.
     #[inline]
-    pub fn initial(&self, name: Name) -> u8 {
+    pub fn bytes(&self, name: Name) -> &[u8] {
         match name.index().checked_sub(Name::FIXED_COUNT) {
-            None => name.fixed_bytes().first().copied().unwrap_or(0),
-            Some(position) => self.text.as_bytes()[self.bounds[position].0 as usize],
+            None => name.fixed_bytes(),
+            Some(position) => {
+                let (start, end) = self.bounds[position];
+                &self.text.as_bytes()[start as usize..end as usize]
+            }
         }
     }
 
-    /// Whether any name of the shader may have `__` in it. One search of all names is cheaper than one of each.
-    pub fn may_have_double_underscore(&self) -> bool {
-        self.text.contains("__")
+    /// Whether any name that the shader brought may have `gl_` or `__` in it. One look at all names, which has no early
+    /// exit and so takes many bytes at once, is cheaper than one at each.
+    pub fn may_have_reserved_part(&self) -> bool {
+        let from = |start| self.text.as_bytes().get(start..).unwrap_or_default().iter().copied();
+        let triples = from(0).zip(from(1)).zip(from(2));
+        self.text.starts_with("__")
+            || triples.fold(false, |found, ((first, second), third)| {
+                found | (third == b'_') & ((second == b'_') | (first == b'g') & (second == b'l'))
+            })
     }
 
     /// One more than the highest index, fixed names included.

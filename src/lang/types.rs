@@ -279,10 +279,16 @@ impl Type {
     }
 
     /// What the type is.
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn kind(self) -> TypeKind {
         if let Some(numeric) = self.as_numeric() {
             return TypeKind::Numeric(numeric);
+        }
+        if let Some(id) = self.as_array() {
+            return TypeKind::Array(id);
+        }
+        if let Some(id) = self.as_struct() {
+            return TypeKind::Struct(id);
         }
         match self {
             Type::VOID => TypeKind::Void,
@@ -292,9 +298,7 @@ impl Type {
             Type::ACCELERATION_STRUCTURE => TypeKind::AccelerationStructure,
             Type::RAY_QUERY => TypeKind::RayQuery,
             Type::STRING => TypeKind::String,
-            _ => (self.as_array().map(TypeKind::Array))
-                .or(self.as_struct().map(TypeKind::Struct))
-                .or(self.as_texture().map(TypeKind::Texture))
+            _ => (self.as_texture().map(TypeKind::Texture))
                 .or(self.as_reference().map(TypeKind::Reference))
                 .or(self.as_cooperative().map(TypeKind::Cooperative))
                 .unwrap_or(TypeKind::Error),

@@ -16,7 +16,7 @@ impl Preprocessor<'_> {
             self.report(Code::ReservedMacro, name, format!("the macro name `{spelling}` is reserved"));
             return;
         }
-        if spelling.contains("__") {
+        if spelling.as_bytes().windows(2).any(|pair| pair == b"__") {
             self.report(Code::DoubleUnderscore, name, "macro names with `__` in them are reserved for drivers");
         }
         let takes_arguments = line[1].kind == TokenKind::LeftParen && touches(name, line[1]);
@@ -81,7 +81,7 @@ impl Preprocessor<'_> {
     /// Stores `body` with each parameter's name replaced by its position.
     fn store_body(&mut self, parameters: List<Token>, body: &[Token]) -> Option<List<Token>> {
         let macros = &mut self.buffers.macros;
-        if !parameters.is_empty() {
+        if !parameters.is_empty() && macros.parameter_positions.len() < self.names.count() {
             macros.parameter_positions.resize(self.names.count(), None);
         }
         let mut repeated = None;

@@ -5,6 +5,9 @@ use crate::diagnostic::{Code, closest};
 use crate::lang::{Feature, Name, Stage, words};
 use crate::source::{LogPosition, TextRange, Token, TokenKind};
 
+/// The tokens of `STDGL invariant(all)`.
+const LONGEST_PRAGMA: usize = 5;
+
 words! {
     pub enum Directive {
         Endif = "endif",
@@ -113,19 +116,26 @@ impl Preprocessor<'_> {
     /// Reads the rest of the line for `action`. The last token is the line's end, so there always is one.
     pub(super) fn with_line(&mut self, action: impl FnOnce(&mut Self, &[Token])) {
         let mut line = std::mem::take(&mut self.buffers.line);
-        line.clear();
-        while !line.last().copied().is_some_and(is_line_end) {
-            let token = self.read();
-            if line.len() == self.config.limits.tokens as usize {
-                self.exceed(token, format!("a directive has more than {} tokens (limit `tokens`)", line.len()));
-            }
-            line.push(token);
-        }
-        self.reader.is_at_line_start = true;
+        self.read_line(&mut line);
         if !self.directives.is_cut_short {
             action(self, &line);
         }
         self.buffers.line = line;
+    }
+
+    fn read_line(&mut self, line: &mut Vec<Token>) {
+        line.clear();
+        let limit = self.config.limits.tokens as usize;
+        while !line.last().copied().is_some_and(is_line_end) {
+            self.copy_line(line);
+            if !line.last().copied().is_some_and(is_line_end) {
+                line.push(self.read());
+            }
+            if let Some(&token) = line.get(limit) {
+                self.exceed(token, format!("a directive has more than {limit} tokens (limit `tokens`)"));
+            }
+        }
+        self.reader.is_at_line_start = true;
     }
 
     fn unknown_directive(&mut self, keyword: Token) {
@@ -158,8 +168,10 @@ impl Preprocessor<'_> {
     }
 
     fn pragma(&mut self, line: &[Token]) {
-        let words: Vec<&str> =
-            line[..line.len() - 1].iter().take(6).map(|&token| self.source.spelling(token)).collect();
+        let count = (line.len() - 1).min(LONGEST_PRAGMA + 1);
+        let words: [&str; LONGEST_PRAGMA + 1] =
+            std::array::from_fn(|position| line.get(position).map_or("", |&token| self.source.spelling(token)));
+        let words = &words[..count];
         if !matches!(words[..], [] | ["once"]) {
             let text = TextRange { start: line[0].offset, end: line[line.len() - 2].range().end };
             self.directives.pragmas.push((self.source.tokens.len() as u32, text));
@@ -179,11 +191,9 @@ impl Preprocessor<'_> {
                 self.report(Code::InvalidPragma, line[0], format!("`{name}` takes `(on)` or `(off)`"));
             }
             ["use_vulkan_memory_model"] if self.has(Feature::Vulkan) => self.directives.uses_memory_model = true,
-            // These choose how a module is written, or which stage it has, and not what it does.
-            ["use_storage_buffer" | "use_variable_pointers"] | ["shader_stage", "(", _, ")"]
-                if self.has(Feature::Vulkan) => {}
             [] | ["STDGL", ..] => {}
             ["once"] if self.includes.is_some() => self.include_only_once(),
+            [name, ..] if !matches!(name, "optimize" | "debug") && self.has(Feature::ToolPragma) => {}
             _ => {
                 self.report(Code::UnknownPragma, line[0], "this pragma is not known, and is ignored");
             }

@@ -1,6 +1,6 @@
 //! The table of macros.
 
-use crate::arena::{Arena, Id, List, index_by_id, reusable};
+use crate::arena::{Arena, Id, List, index_by_id};
 use crate::lang::Name;
 use crate::source::Token;
 
@@ -37,13 +37,14 @@ pub struct Definition {
 pub struct Macros {
     /// By name, as far as the last one that was ever a macro.
     by_name: Vec<Option<Id<Macro>>>,
+    /// The names that were given a macro. Clearing those is quicker than filling the table again.
+    defined: Vec<Name>,
     macros: Arena<Macro>,
     pub tokens: Arena<Token>,
     /// By name: its position among the parameters of the macro that is being defined.
     pub parameter_positions: Vec<Option<u32>>,
 }
 
-reusable!(Macros { storage: by_name, macros, tokens, parameter_positions; values: });
 index_by_id!(Macros { macros: Macro, tokens: Token });
 
 impl Macros {
@@ -52,11 +53,26 @@ impl Macros {
         self.by_name.get(name.index()).copied().flatten()
     }
 
+    pub fn reset(&mut self) {
+        self.defined.drain(..).for_each(|name| self.by_name[name.index()] = None);
+        self.macros.clear();
+        self.tokens.clear();
+    }
+
     pub fn define(&mut self, name: Name, kind: MacroKind) {
-        if self.by_name.len() <= name.index() {
-            self.by_name.resize((name.index() + 1).next_multiple_of(GROWTH), None);
+        self.define_all([name], kind);
+    }
+
+    /// The names share one macro, so it must be one that expands to no others.
+    pub fn define_all(&mut self, names: impl IntoIterator<Item = Name>, kind: MacroKind) {
+        let id = self.macros.add(Macro { kind, is_expanding: false });
+        for name in names {
+            if self.by_name.len() <= name.index() {
+                self.by_name.resize((name.index() + 1).next_multiple_of(GROWTH), None);
+            }
+            self.by_name[name.index()] = Some(id);
+            self.defined.push(name);
         }
-        self.by_name[name.index()] = Some(self.macros.add(Macro { kind, is_expanding: false }));
     }
 
     pub fn undefine(&mut self, name: Name) {

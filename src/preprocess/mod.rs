@@ -197,6 +197,11 @@ impl Preprocessor<'_> {
             if self.buffers.pending.is_empty() && self.progress == Progress::AfterToken {
                 self.copy_plain_tokens();
             }
+            if let Some(&token) = self.source.tokens.get(limit) {
+                self.exceed(token, format!("the shader has more than {limit} tokens (limit `tokens`)"));
+                self.source.tokens.truncate(limit);
+                break;
+            }
             let mut token = self.next_expanded();
             if token.kind == TokenKind::End {
                 if self.leave_file() {
@@ -206,10 +211,6 @@ impl Preprocessor<'_> {
             }
             if token.flags.contains(TokenFlags::SUSPECT) && !self.vet(&mut token) {
                 continue;
-            }
-            if self.source.tokens.len() >= limit {
-                self.exceed(token, format!("the shader has more than {limit} tokens (limit `tokens`)"));
-                break;
             }
             self.source.tokens.push(token);
         }

@@ -1,9 +1,8 @@
 //! The lowest layer: from text to tokens with their values, and the search through switched-off text.
 
-use super::interner::Interner;
 use super::{Buffers, Preprocessor};
 use crate::diagnostic::Code;
-use crate::lang::{Feature, Names, float_of, integer_of};
+use crate::lang::{Feature, float_of, integer_of};
 use crate::source::{TextRange, Token, TokenFlags, TokenKind, string_length};
 use logos::{Lexer, Logos};
 use std::ops::Range;
@@ -95,7 +94,12 @@ impl Preprocessor<'_> {
     pub(super) fn read(&mut self) -> Token {
         let (kind, range) = self.next_kind();
         let text = self.source.map.buffer();
-        let (value, flags) = value_of(kind, text, range.clone(), &mut self.buffers.interner, self.names);
+        let (value, flags) = match kind {
+            TokenKind::Name => {
+                (self.buffers.interner.intern(text, range.clone(), self.names).index() as u32, TokenFlags::empty())
+            }
+            _ => value_of_other(kind, text, range.clone()),
+        };
         Token { value, flags, ..Token::spanning(kind, range) }
     }
 
@@ -125,40 +129,67 @@ impl Preprocessor<'_> {
     }
 
     /// Copies tokens to the output for as long as the upper layers would only hand them on, which is nearly all of a
-    /// shader. It stops before a directive, a macro, a mistake or a limit.
+    /// shader. It stops before a directive, a macro or a mistake, and where the output would have to grow.
     #[inline(never)]
     pub(super) fn copy_plain_tokens(&mut self) {
-        let (text, output) = (self.source.map.buffer(), &mut self.source.tokens);
+        let mut tokens = std::mem::take(&mut self.source.tokens);
+        self.copy_tokens::<false>(&mut tokens);
+        self.source.tokens = tokens;
+    }
+
+    /// The same for a directive, where it copies macros too, and stops after the end of the line.
+    #[inline(never)]
+    pub(super) fn copy_line(&mut self, line: &mut Vec<Token>) {
+        self.copy_tokens::<true>(line);
+    }
+
+    #[inline(always)]
+    fn copy_tokens<const IN_DIRECTIVE: bool>(&mut self, output: &mut Vec<Token>) {
+        let text = self.source.map.buffer();
         let (Buffers { interner, macros, .. }, names) = (&mut *self.buffers, &mut *self.names);
-        let (most_tokens, longest_token) = (self.config.limits.tokens as usize, self.longest_token);
         let mut count_at_line_start = if self.reader.is_at_line_start { output.len() } else { usize::MAX };
         let mut lexer = self.reader.lexer(text);
         while let Some(Ok(kind)) = lexer.next() {
             let range = lexer.span();
+            let length = range.end - range.start;
             let (value, flags) = match kind {
                 _ if kind.is_punctuation() => NO_VALUE,
-                TokenKind::Comment => continue,
+                TokenKind::Name if length <= self.longest_token => {
+                    let name = interner.intern(text, range.clone(), names);
+                    if !IN_DIRECTIVE && macros.find(name).is_some() {
+                        break;
+                    }
+                    (name.index() as u32, TokenFlags::empty())
+                }
+                TokenKind::Newline if IN_DIRECTIVE => {
+                    if output.len() < output.capacity() {
+                        output.push(Token::spanning(kind, range.clone()));
+                        self.reader.position = range.end;
+                        return;
+                    }
+                    break;
+                }
                 TokenKind::Newline => {
                     count_at_line_start = output.len();
                     continue;
                 }
-                _ if range.len() > longest_token => break,
-                _ => value_of(kind, text, range.clone(), interner, names),
+                TokenKind::Comment => continue,
+                _ => match value_of_other(kind, text, range.clone()) {
+                    (_, flags) if flags.contains(TokenFlags::SUSPECT) || length > self.longest_token => break,
+                    value => value,
+                },
             };
-            let (offset, len) = (range.start as u32, (range.end - range.start) as u16);
-            let token = Token { kind, flags, len, value, offset, expansion: None };
-            let is_macro = token.as_name().is_some_and(|name| macros.find(name).is_some());
-            if is_macro || flags.contains(TokenFlags::SUSPECT) || output.len() >= most_tokens {
+            if output.len() == output.capacity() {
                 break;
             }
-            output.push(token);
+            output.push(Token { kind, flags, len: length as u16, value, offset: range.start as u32, expansion: None });
             // How much white space follows is hard to predict, so the usual kinds are passed without a loop.
-            match lexer.remainder().first_chunk::<16>() {
-                Some(&bytes @ [b'\n', ..]) => {
+            match lexer.source().get(range.end) {
+                Some(b'\n') if !IN_DIRECTIVE => {
                     count_at_line_start = output.len();
-                    lexer.bump(line_break_length(bytes));
+                    lexer.bump(lexer.remainder().first_chunk().copied().map_or(1, line_break_length));
                 }
-                Some(&[next, ..]) => lexer.bump(usize::from(next == b' ')),
+                Some(&next) => lexer.bump(usize::from(next == b' ')),
                 None => {}
             }
         }
@@ -217,15 +248,7 @@ fn line_break_length(bytes: [u8; 16]) -> usize {
 type Value = (u32, TokenFlags);
 const NO_VALUE: Value = (0, TokenFlags::empty());
 
-#[inline(always)]
-fn value_of(kind: TokenKind, text: &str, range: Range<usize>, interner: &mut Interner, names: &mut Names) -> Value {
-    match kind {
-        TokenKind::Name => (interner.intern(text, range, names).index() as u32, TokenFlags::empty()),
-        _ => value_of_other(kind, text, range),
-    }
-}
-
-/// Apart from names, so that those take a plain branch, and not a jump by the kind.
+/// The value of a token that is no name.
 #[inline(never)]
 fn value_of_other(kind: TokenKind, text: &str, range: Range<usize>) -> Value {
     match kind {

@@ -97,10 +97,14 @@ impl Preprocessor<'_> {
     }
 
     /// Settles the version, on the first thing in the text.
+    #[inline]
     pub(super) fn leave_start(&mut self) {
-        if self.progress != Progress::Start {
-            return;
+        if self.progress == Progress::Start {
+            self.settle_version();
         }
+    }
+
+    fn settle_version(&mut self) {
         self.progress = Progress::AfterDirective;
         let version = self.directives.version;
         let mut offered = self.config.resources.extensions.with_implied();
@@ -176,6 +180,7 @@ impl Preprocessor<'_> {
         macros.define(Name::FILE, MacroKind::File);
         macros.define(Name::VERSION, MacroKind::Number(version.number()));
         let set = flags.into_iter().filter(|&(_, is_set)| is_set).map(|(name, _)| name);
-        set.chain(nameable.iter().map(Extension::name)).for_each(|name| macros.define(name, MacroKind::Number(1)));
+        macros.define_all(set, MacroKind::Number(1));
+        macros.define_all(nameable.iter().map(Extension::name), MacroKind::Number(1));
     }
 }

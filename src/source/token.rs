@@ -23,19 +23,11 @@ pub enum TokenKind {
     #[regex(br"(([0-9]+\.[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)[lLhH][fF]", priority = 3)] SizedNumber,
     #[regex(br"[0-9][A-Za-z0-9_]*(\.[A-Za-z0-9_]*)?|\.[0-9][A-Za-z0-9_]*", priority = 1)] MalformedNumber,
 
-    #[token(b"(")] LeftParen,
-    #[token(b")")] RightParen,
-    #[token(b"[")] LeftBracket,
-    #[token(b"]")] RightBracket,
-    #[token(b"{")] LeftBrace,
-    #[token(b"}")] RightBrace,
+    // One pattern for all of `LONE_CHARACTERS` spares the lexer a jump that is hard to predict.
+    #[regex(br"[()\[\]{},:;?~]", lone_character)]
+    LeftParen, RightParen, LeftBracket, RightBracket, LeftBrace, RightBrace, Comma, Colon, Semicolon, Question, Tilde,
     #[token(b".")] Dot,
-    #[token(b",")] Comma,
-    #[token(b":")] Colon,
-    #[token(b";")] Semicolon,
-    #[token(b"?")] Question,
     #[token(b"!")] Bang,
-    #[token(b"~")] Tilde,
     #[token(b"++")] Increment,
     #[token(b"--")] Decrement,
     #[token(b"+")] Plus,
@@ -87,6 +79,28 @@ pub enum TokenKind {
     /// Among pending tokens, the end of the expansion of the macro that the token names.
     EndOfMacro,
     End,
+}
+
+/// By its character, each token that is never the start of a longer one.
+static LONE_CHARACTERS: [TokenKind; 256] = {
+    let mut kinds = [TokenKind::Invalid; 256];
+    kinds[b'(' as usize] = TokenKind::LeftParen;
+    kinds[b')' as usize] = TokenKind::RightParen;
+    kinds[b'[' as usize] = TokenKind::LeftBracket;
+    kinds[b']' as usize] = TokenKind::RightBracket;
+    kinds[b'{' as usize] = TokenKind::LeftBrace;
+    kinds[b'}' as usize] = TokenKind::RightBrace;
+    kinds[b',' as usize] = TokenKind::Comma;
+    kinds[b':' as usize] = TokenKind::Colon;
+    kinds[b';' as usize] = TokenKind::Semicolon;
+    kinds[b'?' as usize] = TokenKind::Question;
+    kinds[b'~' as usize] = TokenKind::Tilde;
+    kinds
+};
+
+#[inline]
+fn lone_character(lexer: &mut Lexer<TokenKind>) -> TokenKind {
+    lexer.source().get(lexer.span().start).map_or(TokenKind::Invalid, |&byte| LONE_CHARACTERS[usize::from(byte)])
 }
 
 fn skip_line_comment(lexer: &mut Lexer<TokenKind>) {

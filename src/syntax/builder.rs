@@ -1,4 +1,4 @@
-//! What the grammar's actions call. Lists are gathered on stacks, and move into the tree in one piece when they end.
+//! What the grammar's actions call. Lists that can nest are gathered on stacks, and move into the tree when they end.
 
 use super::chain::PendingOperator;
 use super::tree::*;
@@ -63,12 +63,7 @@ macro_rules! builder {
 
 builder! {
     variables: Variables,
-    declarators: Declarator,
-    parameters: Parameter,
-    qualifiers: Qualifier,
-    layout_items: LayoutItem,
     dimensions: Dimension,
-    attributes: Attribute,
     stmt_lists: Id<Stmt>,
     expr_lists: Id<Expr>,
 }
@@ -95,6 +90,7 @@ impl Builder {
         self.tree.declarations.add(Declaration { kind, span })
     }
 
+    #[inline]
     pub fn add_global(&mut self, declaration: Id<Declaration>) {
         self.parsed_up_to = self.tree[declaration].span.end;
         self.tree.unit.push(declaration);
@@ -116,16 +112,6 @@ impl Builder {
         Declarator { name, dimensions: self.dimensions(dimensions), initializer }
     }
 
-    #[inline]
-    pub fn variables_of(
-        &mut self,
-        qualifiers: List<Qualifier>,
-        ty: Id<TypeSpecifier>,
-        names: Option<Mark>,
-    ) -> Variables {
-        Variables { qualifiers, ty, declarators: self.declarators(names) }
-    }
-
     pub fn function(&mut self, function: Function, span: Span) -> Id<Declaration> {
         self.declaration(DeclarationKind::Function(function), span)
     }
@@ -138,13 +124,14 @@ impl Builder {
         self.extend_to(prototype, end)
     }
 
-    /// Gives a function the attributes before it, beside those after its parameters.
-    pub fn add_attributes(&mut self, prototype: Id<Declaration>, before: List<Attribute>) {
+    /// Gives a function attributes, before those that it has.
+    pub fn with_attributes(&mut self, prototype: Id<Declaration>, before: List<Attribute>) -> Id<Declaration> {
         if let DeclarationKind::Function(function) = self.tree[prototype].kind {
             let all = [&self.tree[before], &self.tree[function.attributes]].concat();
             let attributes = self.tree.attributes.add_list(all);
             self.tree[prototype].kind = DeclarationKind::Function(Function { attributes, ..function });
         }
+        prototype
     }
 
     pub fn extend_to(&mut self, declaration: Id<Declaration>, end: u32) -> Id<Declaration> {

@@ -57,11 +57,10 @@ impl<'a> Feed<'a> {
     }
 
     #[cold]
-    fn repair(&mut self) -> Option<(u32, Terminal, u32)> {
+    fn repair(&mut self) -> Option<Terminal> {
         let (repair, rest) = self.repairs.split_first()?;
         (self.repairs, self.tokens, self.position) = (rest, unrepaired(self.source, rest), repair.span.end as usize);
-        let terminal = if repair.span.is_empty() { Terminal::Semicolon } else { Terminal::Broken };
-        Some((repair.span.start, terminal, repair.span.end))
+        Some(if repair.span.is_empty() { Terminal::Semicolon } else { Terminal::Broken })
     }
 
     /// The terminal of the present token, which has none in its slot.
@@ -94,12 +93,15 @@ impl Iterator for Feed<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let Some(token) = self.tokens.get(self.position) else { return self.repair() };
+        let start = self.position;
+        let Some(token) = self.tokens.get(start) else {
+            return self.repair().map(|terminal| (start as u32, terminal, self.position as u32));
+        };
         let slot_of_name = KIND_SLOTS + (token.value as usize).min(Keyword::COUNT);
         let slot = select_unpredictable(token.kind == TokenKind::Name, slot_of_name, token.kind as usize);
         let terminal = self.known.slots[slot].unwrap_or_else(|| self.classify(slot));
-        self.position += 1;
-        Some((self.position as u32 - 1, terminal, self.position as u32))
+        self.position = start + 1;
+        Some((start as u32, terminal, start as u32 + 1))
     }
 }
 

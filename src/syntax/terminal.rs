@@ -6,7 +6,9 @@ use crate::source::TokenKind;
 /// Tokens that the grammar treats alike share a terminal, which keeps its tables small.
 ///
 /// The order is that of the grammar's `extern` block, so that finding a terminal's column in the tables costs nothing.
+/// It is as wide as a location, so that the parser has no padding to copy.
 #[derive(Clone, Copy, Debug)]
+#[repr(u32)]
 #[rustfmt::skip]
 pub enum Terminal {
     Name, Literal, Type, Qualifier,

@@ -91,7 +91,7 @@ impl Checker<'_> {
                 } else if is_single && SINGLE.contains(kind) && Feature::OverridingLayout.exists_in(self.dialect) {
                     self.require(Feature::OverridingLayout, item.span);
                     continue;
-                } else if !overrides && contradicts(layout, &with_item) {
+                } else if is_single && contradicts(layout, &with_item) {
                     (Code::ConflictingLayout, "this contradicts an earlier item of the layout".to_owned())
                 } else if self.require_layout(word, written, item.span) {
                     *layout = WrittenLayout { items: layout.items | kind, ..with_item };
@@ -116,11 +116,7 @@ impl Checker<'_> {
         if self.is_webgl {
             self.check_layout_is_no_type(item.span);
         }
-        let is_any_case = Feature::AnyCaseLayout.is_in(self.dialect);
-        let is_it = |word: &&LayoutWord| {
-            word.spelling == spelling || is_any_case && word.spelling.eq_ignore_ascii_case(spelling)
-        };
-        let Some(word) = LayoutWord::all().iter().find(is_it) else {
+        let Some(word) = LayoutWord::named(spelling, Feature::AnyCaseLayout.is_in(self.dialect)) else {
             let open = LayoutWord::all().iter().filter(|word| self.has(word.feature, item.span));
             let likely = closest(spelling, open.map(|word| word.spelling));
             let message = format!("{} has no layout `{spelling}`", self.dialect.version().language());

@@ -173,23 +173,17 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn field_or_swizzle(&mut self, base: Id<Expr>, name: Name, span: Span) -> ExprId {
-        let base = self.expression(base);
-        self.select_part(base, name, span)
-    }
-
-    #[inline(never)]
-    fn select_part(&mut self, base: ExprId, name: Name, span: Span) -> ExprId {
+    pub(super) fn select_part(&mut self, base: ExprId, name: Name, span: Span) -> ExprId {
         let base = self.through_reference(base, span);
         let ty = self.type_of(base);
         if let Some(vector) = ty.as_numeric().filter(|shape| shape.is_vector()) {
-            return match parse_swizzle(self.name(name).as_bytes(), vector.rows) {
+            return match parse_swizzle(self.module.names.bytes(name), vector.rows) {
                 Ok(swizzle) => self.module.swizzle(base, swizzle, span),
                 Err(reason) => self.report_swizzle(ty, name, reason, span.last_token()),
             };
         }
         if ty.as_numeric().is_some_and(Numeric::is_scalar) && self.try_feature(Feature::ScalarSwizzle, span) {
-            return match parse_swizzle(self.name(name).as_bytes(), 1).map(|swizzle| swizzle.components().len()) {
+            return match parse_swizzle(self.module.names.bytes(name), 1).map(|swizzle| swizzle.components().len()) {
                 Ok(1) => base,
                 Ok(size) => {
                     let (repeated, scalar) = (self.read(base), ty.scalar().unwrap_or(Scalar::Float));

@@ -20,6 +20,7 @@ use crate::ir::{Bits, ExprFlags, ExprId, Usage, VariableId};
 use crate::lang::{Builtin, Feature, Name, Type};
 use crate::source::Span;
 use crate::syntax::tree::{Expr, ExprKind, Literal};
+use operators::is_short_run;
 
 impl Checker<'_> {
     /// An expression that is no part of another, and whose value is needed.
@@ -31,48 +32,72 @@ impl Checker<'_> {
     }
 
     /// An expression whose value is read.
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn value(&mut self, id: Id<Expr>) -> ExprId {
         let expr = self.expression(id);
         self.read(expr)
     }
 
     /// An expression that may be a variable, or a part of one, which is not read.
-    #[inline]
+    #[inline(never)]
     pub(super) fn expression(&mut self, id: Id<Expr>) -> ExprId {
-        let Expr { kind, span } = &self.tree[id];
-        let checked = match *kind {
-            ExprKind::Name(name) => self.name_expression(name, *span),
-            ExprKind::Literal(literal) => self.literal(literal, *span),
-            _ => self.compound_expression(id),
-        };
+        if self.buffers.record.is_on() { self.recorded_expression(id) } else { self.expression_by_kind(id) }
+    }
+
+    /// Apart, so that any other compile has nothing to do on its way back.
+    #[inline(never)]
+    fn recorded_expression(&mut self, id: Id<Expr>) -> ExprId {
+        let checked = self.expression_by_kind(id);
         self.buffers.record.note_expr(id, checked);
         checked
     }
 
-    fn compound_expression(&mut self, id: Id<Expr>) -> ExprId {
-        let Expr { kind, span } = self.tree[id];
+    #[inline(always)]
+    fn expression_by_kind(&mut self, id: Id<Expr>) -> ExprId {
+        let expr = &self.tree[id];
+        match expr.kind {
+            ExprKind::Name(name) => self.name_expression(name, expr.span),
+            ExprKind::Literal(ref literal) => self.literal(literal, expr.span),
+            _ => self.nested_expression(id, expr),
+        }
+    }
+
+    #[inline(never)]
+    fn nested_expression(&mut self, id: Id<Expr>, &Expr { ref kind, span }: &Expr) -> ExprId {
         // Clamping an index adds a level, which the writers must have the stack for.
         let levels = if matches!(kind, ExprKind::Index(..)) { 2 } else { 1 };
-        let result = self.nested(levels, span, |this| match kind {
-            // Only an initializer can be a list.
-            ExprKind::Name(_) | ExprKind::Literal(_) | ExprKind::List(_) => this.module.error(span),
-            ExprKind::Unary(op, operand) => this.unary(op, operand, span),
-            ExprKind::Binary { .. } => this.binary_chain(id),
-            ExprKind::Assign { op, target, value, token } => {
-                this.assignment(op, target, value, Span::token(token), span)
-            }
-            ExprKind::Conditional { condition, accept, reject } => this.conditional(condition, accept, reject, span),
-            ExprKind::Index(base, index) => this.index(base, index, span),
-            ExprKind::Field(base, name) => this.field_or_swizzle(base, name, span),
-            ExprKind::Method(base, name) => this.method(base, name, span),
-            ExprKind::Call(callee, arguments) => this.call(callee, arguments, span),
-        });
+        let result = self.nested(levels, span, |this| this.compound_expression(id, kind, span));
         result.unwrap_or_else(|| self.module.error(span))
     }
 
-    fn literal(&mut self, literal: Literal, span: Span) -> ExprId {
-        let (ty, bits) = match literal {
+    #[inline(always)]
+    fn compound_expression(&mut self, id: Id<Expr>, kind: &ExprKind, span: Span) -> ExprId {
+        match *kind {
+            // Only an initializer can be a list.
+            ExprKind::Name(_) | ExprKind::Literal(_) | ExprKind::List(_) => self.module.error(span),
+            ExprKind::Unary(op, operand) => self.unary(op, operand, span),
+            ExprKind::Binary { op, left, right, token } if is_short_run(span, token) => {
+                let (left, right) = (self.value(left), self.value(right));
+                self.binary(op, left, right, Span::token(token), span)
+            }
+            ExprKind::Binary { .. } => self.binary_chain(id),
+            ExprKind::Assign { op, target, value, token } => {
+                self.assignment(op, target, value, Span::token(token), span)
+            }
+            ExprKind::Conditional { condition, accept, reject } => self.conditional(condition, accept, reject, span),
+            ExprKind::Index(base, index) => self.index(base, index, span),
+            ExprKind::Field(base, name) => {
+                let base = self.expression(base);
+                self.select_part(base, name, span)
+            }
+            ExprKind::Method(base, name) => self.method(base, name, span),
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+        }
+    }
+
+    #[inline(never)]
+    fn literal(&mut self, literal: &Literal, span: Span) -> ExprId {
+        let (ty, bits) = match *literal {
             Literal::Float(value) => (Type::FLOAT, value.into()),
             Literal::Int(value) => (Type::INT, value.into()),
             Literal::Uint(value) => (Type::UINT, value.into()),
@@ -88,11 +113,12 @@ impl Checker<'_> {
         self.module.literal(ty, &[bits], span)
     }
 
+    #[inline(never)]
     fn name_expression(&mut self, name: Name, span: Span) -> ExprId {
         if let Some(Symbol::Variable(id)) = self.buffers.scopes.find(name).map(|binding| binding.symbol) {
             return self.use_variable(id, span);
         }
-        self.uncommon_name(name, span).unwrap_or_else(|| self.module.error(span))
+        self.uncommon_name(name, span)
     }
 
     #[inline(always)]
@@ -102,17 +128,19 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn uncommon_name(&mut self, name: Name, span: Span) -> Option<ExprId> {
+    fn uncommon_name(&mut self, name: Name, span: Span) -> ExprId {
         match self.buffers.scopes.find(name).map(|binding| binding.symbol) {
             Some(Symbol::Member { block, index }) => {
                 self.module[block].usage |= Usage::USED;
                 let base = self.module.variable(block, span);
-                return self.type_of(base).as_struct().map(|_| self.field(base, index, span));
+                if self.type_of(base).as_struct().is_some() {
+                    return self.field(base, index, span);
+                }
             }
             Some(Symbol::Function(_)) if Feature::SeparateFunctionNames.is_in(self.dialect) => {
                 let hidden = self.buffers.scopes.meanings(name).find(|symbol| !matches!(symbol, Symbol::Function(_)));
                 match hidden {
-                    Some(Symbol::Variable(id)) => return Some(self.use_variable(id, span)),
+                    Some(Symbol::Variable(id)) => return self.use_variable(id, span),
                     _ => self.report_wrong_kind(name, span, "a value"),
                 }
             }
@@ -123,11 +151,11 @@ impl Checker<'_> {
                 self.report_wrong_kind(name, span, "a value")
             }
             None => match self.builtin_value(name, span) {
-                Some(value) => return Some(value),
+                Some(value) => return value,
                 None => self.report_undeclared(name, span, "identifier"),
             },
         }
-        None
+        self.module.error(span)
     }
 
     /// Says what folding `expr` ran into. `span` is its operator or function.

@@ -12,6 +12,12 @@ use crate::syntax::tree::{Expr, ExprKind};
 /// A run of folded operators keeps this many levels of how it was written, so that it may be of any length.
 const KEPT_FOLDED_LEVELS: usize = 16;
 
+/// Whether so few tokens precede the operator that all its levels are kept, and recursion needs little stack.
+#[inline]
+pub(super) fn is_short_run(whole: Span, operator: u32) -> bool {
+    operator - whole.start <= 2 * KEPT_FOLDED_LEVELS as u32
+}
+
 impl Checker<'_> {
     #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Id<Expr>, span: Span) -> ExprId {
@@ -79,7 +85,7 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, operator: Span, span: Span) -> ExprId {
+    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, operator: Span, span: Span) -> ExprId {
         if self.is_vulkan()
             && !(self.type_of(left).is_numeric() && self.type_of(right).is_numeric())
             && let Some(expr) = self.vulkan_operation(op, left, right, operator, span)
@@ -94,7 +100,7 @@ impl Checker<'_> {
     }
 
     /// The operands as the operator takes them, and the type of its result.
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     fn fit_operands(
         &mut self,
         op: BinaryOp,
@@ -347,7 +353,7 @@ impl Checker<'_> {
 }
 
 /// The type of `left op right` for scalars, vectors and matrices, if there is such an operation.
-#[inline]
+#[cfg_attr(for_speed, inline(always))]
 fn numeric_result(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
     use BinaryOp::*;
     let (a, b) = (left.as_numeric()?, right.as_numeric()?);

@@ -22,7 +22,9 @@ impl Checker<'_> {
                 self.require_arithmetic(variable.ty, variable.span, &mut reported);
             }
         }
-        for id in self.module.exprs.ids() {
+        // An operand comes before what takes it.
+        let first = self.module.exprs.all().iter().position(|expr| self.module.types.is_narrow(expr.ty));
+        for id in self.module.exprs.ids().skip(first.unwrap_or(usize::MAX)) {
             if let Some(operand) = self.computed_narrow(id) {
                 self.require_arithmetic(self.type_of(operand), self.span_of(id), &mut reported);
             }
@@ -31,7 +33,7 @@ impl Checker<'_> {
 
     /// The narrow operand or result of an expression that does more than load, store or convert it.
     fn computed_narrow(&self, id: ExprId) -> Option<ExprId> {
-        let is_narrow = |&expr: &ExprId| self.module.types.contents(self.type_of(expr)).intersects(Contents::NARROW);
+        let is_narrow = |&expr: &ExprId| self.module.types.is_narrow(self.type_of(expr));
         let (kind, ty) = (self.module[id].kind, self.type_of(id));
         let computes = match kind {
             ExprKind::Binary { op, .. } => op != BinaryOp::Comma,
@@ -44,6 +46,9 @@ impl Checker<'_> {
             }
             _ => false,
         };
+        if !computes {
+            return None;
+        }
         // An operator computes with what is converted for it, but a function of the shader does not.
         let as_written = |operand: ExprId| match self.module[operand].kind {
             ExprKind::Construct(parts)
@@ -54,7 +59,7 @@ impl Checker<'_> {
             }
             _ => operand,
         };
-        self.module.operands(kind).map(as_written).chain([id]).filter(|_| computes).find(is_narrow)
+        self.module.operands(kind).map(as_written).find(is_narrow).or(Some(id).filter(is_narrow))
     }
 
     /// One `#extension` mends all uses of a width, so each is reported once.

@@ -10,7 +10,7 @@ impl Emitter<'_> {
     /// For a global that has been declared in `class`.
     #[inline]
     pub fn require_narrow_storage(&mut self, id: VariableId, class: StorageClass) {
-        if self.module.types.contents(self.module[id].ty).intersects(Contents::NARROW) {
+        if self.module.types.is_narrow(self.module[id].ty) {
             self.require_storage_of(id, class);
         }
     }
@@ -18,7 +18,7 @@ impl Emitter<'_> {
     #[cold]
     fn require_storage_of(&mut self, id: VariableId, class: StorageClass) {
         let is_buffer = self.module[id].storage() == Storage::Buffer;
-        for scalar in narrow_scalars(self.module, self.module[id].ty) {
+        for scalar in narrow_scalars(self.module.types.contents(self.module[id].ty)) {
             let capability = match (class, scalar.bytes()) {
                 (StorageClass::Uniform | StorageClass::StorageBuffer, 2) if is_buffer => {
                     Some(Capability::StorageBuffer16BitAccess)
@@ -42,14 +42,18 @@ impl Emitter<'_> {
         }
         let module = self.module;
         let locals = module.variables.all().iter().filter(|variable| !variable.storage().is_interface());
-        let computed = module
-            .exprs
-            .all()
-            .iter()
-            .filter(|expr| !is_only_moved(module, expr))
-            .flat_map(|expr| module.operands(expr.kind).map(|operand| module[operand].ty).chain([expr.ty]));
-        let scalars = locals.map(|local| local.ty).chain(computed).flat_map(|ty| narrow_scalars(module, ty));
-        for capability in scalars.filter_map(capabilities::of_scalar) {
+        let mut computed = Contents::empty();
+        let mut note = |ty: Type| {
+            if module.types.is_narrow(ty) {
+                computed |= module.types.contents(ty);
+            }
+        };
+        locals.for_each(|local| note(local.ty));
+        for expr in module.exprs.all().iter().filter(|expr| !is_only_moved(module, expr)) {
+            module.operands(expr.kind).for_each(|operand| note(module[operand].ty));
+            note(expr.ty);
+        }
+        for capability in narrow_scalars(computed).filter_map(capabilities::of_scalar) {
             if self.tables.narrow_arithmetic.contains(&capability) {
                 self.out.require(capability);
             }
@@ -61,7 +65,7 @@ impl Emitter<'_> {
 fn is_only_moved(module: &Module, expr: &Expr) -> bool {
     let is_vector = |ty: Type| ty.as_numeric().is_some_and(|numeric| !numeric.is_matrix());
     match expr.kind {
-        _ if expr.value.is_some() && module.types.contents(expr.ty).intersects(Contents::NARROW) => false,
+        _ if expr.value.is_some() && module.types.is_narrow(expr.ty) => false,
         ExprKind::Error | ExprKind::Variable(_) | ExprKind::Field { .. } | ExprKind::Length(_) => true,
         ExprKind::Index { index, .. } => module[index].ty.scalar().is_some_and(|scalar| scalar.bytes() >= 4),
         ExprKind::Swizzle { base, swizzle } => swizzle.components().len() == 1 && module.root_variable(base).is_some(),
@@ -80,8 +84,7 @@ fn is_only_moved(module: &Module, expr: &Expr) -> bool {
 }
 
 /// One scalar for each narrow kind and width in a type.
-fn narrow_scalars(module: &Module, ty: Type) -> impl Iterator<Item = Scalar> + use<> {
-    let contents = module.types.contents(ty);
+fn narrow_scalars(contents: Contents) -> impl Iterator<Item = Scalar> {
     let kinds =
         [(Contents::FLOAT16, Scalar::Float16), (Contents::INT16, Scalar::Int16), (Contents::INT8, Scalar::Int8)];
     kinds.into_iter().filter(move |&(kind, _)| contents.contains(kind)).map(|(_, scalar)| scalar)

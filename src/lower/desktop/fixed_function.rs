@@ -18,7 +18,7 @@ use hashbrown::HashMap;
 ///
 /// Ensures: no such built-in is left, and no `ftransform`.
 pub fn replace_fixed_function(cx: &mut Lowering) {
-    if cx.module.version.is_es() || cx.config.target.keeps_fixed_function() {
+    if cx.module.version.is_es() || cx.module.is_for_vulkan() || cx.config.target.keeps_fixed_function() {
         return;
     }
     expand_ftransform(cx.module);

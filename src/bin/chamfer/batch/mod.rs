@@ -44,11 +44,11 @@ impl Server {
         if line.trim_ascii().is_empty() {
             return Ok(());
         }
-        self.answer(line, output)?;
+        self.answer(&encoding_rs::UTF_8.decode_without_bom_handling(line).0, output)?;
         output.write_all(b"\n")
     }
 
-    fn answer(&mut self, line: &[u8], output: &mut impl Write) -> io::Result<()> {
+    fn answer(&mut self, line: &str, output: &mut impl Write) -> io::Result<()> {
         let request = match Request::parse(line) {
             Ok(request) => request,
             Err(error) => return reply::write_error(output, request::id_of(line), &error),

@@ -102,8 +102,11 @@ fn open_shader(
     output.write_all(if position == 0 { b"{" } else { b",{" })?;
     let is_ok = !diagnostics.iter().any(Diagnostic::is_error) && !matches!(translation, Some(Err(_)));
     output.write_all(if is_ok { b"\"ok\":true" } else { b"\"ok\":false" })?;
-    let log: String = diagnostics.iter().chain(more).map(|diagnostic| format!("{diagnostic}\n")).collect();
-    write_field(output, "log", &log)?;
+    output.write_all(b",\"log\":\"")?;
+    for list in [diagnostics, more].into_iter().filter(|list| !list.is_empty()) {
+        write_escaped(output, &chamfer::info_log(list))?;
+    }
+    output.write_all(b"\"")?;
     let Some(Ok(translation)) = translation else { return Ok(()) };
     if !translation.bindings().is_empty() {
         write_field(output, "bindings", &translation.bindings())?;
@@ -119,22 +122,28 @@ fn write_field(output: &mut impl Write, name: &str, value: &impl Serialize) -> i
     Ok(serde_json::to_writer(output, value)?)
 }
 
-/// Only its line feeds, quotation marks and backslashes need escaping, and finding those is several times faster than the general escaper.
 fn write_code(output: &mut impl Write, code: &str) -> io::Result<()> {
     output.write_all(b",\"code\":\"")?;
-    let (code, mut start) = (code.as_bytes(), 0);
-    for end in memchr::memchr3_iter(b'\n', b'"', b'\\', code) {
-        output.write_all(&code[start..end])?;
-        output.write_all(&[b'\\', if code[end] == b'\n' { b'n' } else { code[end] }])?;
+    write_escaped(output, code)?;
+    output.write_all(b"\"")
+}
+
+/// For lines of printable ASCII. Finding their few special characters is several times faster than the general escaper.
+fn write_escaped(output: &mut impl Write, lines: &str) -> io::Result<()> {
+    let (bytes, mut start) = (lines.as_bytes(), 0);
+    for end in memchr::memchr3_iter(b'\n', b'"', b'\\', bytes) {
+        output.write_all(&bytes[start..end])?;
+        output.write_all(&[b'\\', if bytes[end] == b'\n' { b'n' } else { bytes[end] }])?;
         start = end + 1;
     }
-    output.write_all(&code[start..])?;
-    output.write_all(b"\"")
+    output.write_all(&bytes[start..])
 }
 
 fn write_spirv(output: &mut impl Write, words: &[u32]) -> io::Result<()> {
     let bytes: Vec<[u8; 4]> = words.iter().map(|word| word.to_le_bytes()).collect();
-    write!(output, ",\"spirv\":\"{}\"", base64_simd::STANDARD.encode_to_string(bytes.as_flattened()))
+    output.write_all(b",\"spirv\":\"")?;
+    output.write_all(base64_simd::STANDARD.encode_to_string(bytes.as_flattened()).as_bytes())?;
+    output.write_all(b"\"")
 }
 
 pub fn write_error(output: &mut impl Write, id: Option<&RawValue>, error: &str) -> io::Result<()> {

@@ -47,13 +47,15 @@ pub struct ShaderText<'a> {
 }
 
 fn stage<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Stage, D::Error> {
-    let name = Cow::<str>::deserialize(deserializer)?;
+    #[derive(Deserialize)]
+    struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+    let Name(name) = Name::deserialize(deserializer)?;
     Stage::from_spelling(&name).ok_or_else(|| D::Error::custom(format!("unknown stage `{name}`")))
 }
 
 impl Request<'_> {
-    pub fn parse(line: &[u8]) -> Result<Request<'_>, String> {
-        serde_json::from_slice(line).map_err(|error| error.to_string())
+    pub fn parse(line: &str) -> Result<Request<'_>, String> {
+        serde_json::from_str(line).map_err(|error| error.to_string())
     }
 
     /// Whether each source is a SPIR-V module, in base64.
@@ -72,13 +74,13 @@ impl Request<'_> {
 }
 
 /// The id of a line that is no valid request, if it has one.
-pub fn id_of(line: &[u8]) -> Option<&RawValue> {
+pub fn id_of(line: &str) -> Option<&RawValue> {
     #[derive(Deserialize)]
     struct Named<'a> {
         #[serde(borrow)]
         id: &'a RawValue,
     }
-    serde_json::from_slice::<Named>(line).ok().map(|named| named.id)
+    serde_json::from_str::<Named>(line).ok().map(|named| named.id)
 }
 
 /// The settings of a request, as they were written.
