@@ -88,12 +88,6 @@ impl<T> Arena<T> {
         id
     }
 
-    /// Whether one more node can be added without growing.
-    #[inline]
-    pub(crate) fn has_room(&self) -> bool {
-        self.0.len() != self.0.capacity()
-    }
-
     pub(crate) fn add_list(&mut self, nodes: impl IntoIterator<Item = T>) -> List<T> {
         let start = self.0.len();
         self.0.extend(nodes);
@@ -117,7 +111,8 @@ impl<T> Arena<T> {
         T: Copy,
     {
         let first = self.0.len();
-        self.0.extend_from_slice(&stack[start..]);
+        // Most lists are short and read at once, which stalls after `memcpy`.
+        stack[start..].iter().for_each(|&node| self.0.push(node));
         stack.truncate(start);
         List::between(first, self.0.len())
     }

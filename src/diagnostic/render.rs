@@ -162,7 +162,8 @@ impl<'a> files::Files<'a> for Drawing<'_> {
 fn harmless(lines: Vec<u8>) -> String {
     let text = String::from_utf8(lines).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
     let is_harmful = |character| !matches!(character, ' '..='~' | '\n') && steers(character);
-    if text.chars().any(is_harmful) { text.replace(is_harmful, "\u{FFFD}") } else { text }
+    let is_plain = text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~' | b'\n'));
+    if !is_plain && text.chars().any(is_harmful) { text.replace(is_harmful, "\u{FFFD}") } else { text }
 }
 
 /// Lets colours through, but none that come as text.

@@ -34,17 +34,6 @@ reusable!(Exprs { storage: arena, placeholders; values: limit });
 impl Exprs {
     #[inline]
     pub fn add(&mut self, expr: Expr) -> ExprId {
-        if self.arena.has_room() && !self.exceeds(self.arena.all().len()) {
-            return self.arena.add(expr);
-        }
-        let Expr { kind, ty, precision, flags, depth, value, span } = expr;
-        // Put together anew, so that the usual way need not put it on the stack.
-        self.add_without_room(Expr { kind, ty, precision, flags, depth, value, span })
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn add_without_room(&mut self, expr: Expr) -> ExprId {
         if self.exceeds(self.arena.all().len()) { self.placeholder(expr.ty) } else { self.arena.add(expr) }
     }
 

@@ -193,7 +193,7 @@ impl Preprocessor<'_> {
             ["use_vulkan_memory_model"] if self.has(Feature::Vulkan) => self.directives.uses_memory_model = true,
             [] | ["STDGL", ..] => {}
             ["once"] if self.includes.is_some() => self.include_only_once(),
-            [name, ..] if !matches!(name, "optimize" | "debug") && self.has(Feature::ToolPragma) => {}
+            [name, ..] if self.has(Feature::ToolPragma) && !is_like_a_switch(name) => {}
             _ => {
                 self.report(Code::UnknownPragma, line[0], "this pragma is not known, and is ignored");
             }
@@ -223,4 +223,9 @@ impl Preprocessor<'_> {
 
 pub(super) fn is_line_end(token: Token) -> bool {
     matches!(token.kind, TokenKind::Newline | TokenKind::End)
+}
+
+fn is_like_a_switch(name: &str) -> bool {
+    const SWITCHES: [&str; 2] = ["optimize", "debug"];
+    SWITCHES.contains(&name) || closest(name, SWITCHES).is_some()
 }

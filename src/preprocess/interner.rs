@@ -142,7 +142,7 @@ const fn key_of(spelling: &str) -> Key {
 }
 
 /// The keyword, built-in or other name that the tables have with this spelling.
-#[cfg(feature = "spirv-in")]
+#[cfg(any(feature = "spirv-in", feature = "tools"))]
 pub fn fixed_name(spelling: &str) -> Option<Name> {
     fixed_name_with_key(spelling, key_of(spelling))
 }

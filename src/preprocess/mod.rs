@@ -21,7 +21,7 @@ mod vet;
 pub use directive::Directive;
 pub use extension::ExtensionState;
 pub use include::{INCLUDE_EXTENSION, LINE_EXTENSION, WrittenPath};
-#[cfg(feature = "spirv-in")]
+#[cfg(any(feature = "spirv-in", feature = "tools"))]
 pub use interner::fixed_name;
 pub use surroundings::{Include, NamedText, Resolver, Surroundings};
 pub use version::declared_version;

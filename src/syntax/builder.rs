@@ -3,7 +3,7 @@
 use super::chain::PendingOperator;
 use super::tree::*;
 use crate::arena::{Id, List, Reuse};
-use crate::lang::Name;
+use crate::lang::{Name, Type};
 use crate::source::Span;
 
 /// The height of a stack at the start of a list.
@@ -96,7 +96,11 @@ impl Builder {
         self.tree.unit.push(declaration);
     }
 
-    #[inline]
+    /// Nearly every type is one keyword, whose node is best written in place.
+    pub fn plain_type(&mut self, ty: Type, token: u32) -> Id<TypeSpecifier> {
+        self.tree.types.add(TypeSpecifier { base: BaseType::Builtin(ty), dimensions: List::EMPTY, span: Span::token(token) })
+    }
+
     pub fn type_specifier(&mut self, base: BaseType, dimensions: Option<Mark>, span: Span) -> Id<TypeSpecifier> {
         let dimensions = self.dimensions(dimensions);
         self.tree.types.add(TypeSpecifier { base, dimensions, span })

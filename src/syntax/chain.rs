@@ -53,17 +53,20 @@ impl Builder {
     pub fn extend_chain(&mut self, start: Mark, operand: Operand, operator: Operator) -> Mark {
         let precedence = operator.precedence();
         let floor = precedence.max(BinaryOp::ASSIGNMENT_PRECEDENCE + 1);
-        let left = self.apply_operators(start, operand, floor);
+        let (expr, first_token) = self.apply_operators(start, operand.expr, operand.span, floor);
+        let left = Operand { expr, span: Span::new(first_token, operand.span.end) };
         self.operators.push(Some(start), PendingOperator { left, operator, precedence })
     }
 
     #[inline]
     pub fn end_chain(&mut self, start: Mark, last: Operand) -> Id<Expr> {
-        self.apply_operators(start, last, 0).expr
+        self.apply_operators(start, last.expr, last.span, 0).0
     }
 
-    /// Applies the waiting operators of at least this precedence.
-    fn apply_operators(&mut self, start: Mark, mut right: Operand, floor: u8) -> Operand {
+    /// Applies the waiting operators of at least this precedence, and gives the result and its first token. An
+    /// [`Operand`] would travel through memory, and stall.
+    fn apply_operators(&mut self, start: Mark, expr: Id<Expr>, span: Span, floor: u8) -> (Id<Expr>, u32) {
+        let mut right = Operand { expr, span };
         while self.operators.mark() > start
             && let Some(PendingOperator { left, operator, .. }) = self.operators.0.pop_if(|it| it.precedence >= floor)
         {
@@ -81,6 +84,6 @@ impl Builder {
             }
             right = Operand { expr, span };
         }
-        right
+        (right.expr, right.span.start)
     }
 }

@@ -47,7 +47,8 @@ impl SyntaxError<'_> {
     /// Whether a body follows a prototype in a function. `statement` is as in `report`.
     pub fn is_nested_function(&self, statement: u32) -> bool {
         let spelling = |position| self.source.spelling(self.source.token(position));
-        self.expected == ["\";\""]
+        self.expects("\";\"")
+            && self.expected.iter().all(|terminal| terminal == "\";\"" || terminal == "\"[\"")
             && spelling(self.position) == "{"
             && spelling(self.position - 1) == ")"
             && spelling(statement) != "do"

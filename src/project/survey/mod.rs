@@ -8,14 +8,13 @@ mod walk;
 pub use conditions::{Branch, Need, Wanted};
 pub use walk::included_path;
 
-use crate::lang::{Builtin, Keyword, Name};
+use crate::lang::{Builtin, Keyword};
 use crate::source::TextRange;
 use crate::written::Written;
 use fnv::FnvBuildHasher;
-use hashbrown::{HashMap, HashSet};
+use hashbrown::{HashMap};
 use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 bitflags::bitflags! {
     /// How a word is used.
@@ -236,13 +235,10 @@ impl Surveys<'_> {
 
 /// Whether some version of GLSL gives the word a meaning, or reserves it.
 pub fn is_of_the_language(word: &str) -> bool {
-    static FIXED: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-        let is_word = |&name: &Name| Keyword::named(name).is_some() || Builtin::named(name).is_some();
-        Name::all_fixed().filter(is_word).map(Name::fixed_spelling).collect()
-    });
+    let is_word = |name| Keyword::named(name).is_some() || Builtin::named(name).is_some();
     ["gl_", "GL_"].iter().any(|prefix| word.starts_with(prefix))
         || ["__LINE__", "__FILE__", "__VERSION__"].contains(&word)
-        || FIXED.contains(word)
+        || crate::preprocess::fixed_name(word).is_some_and(is_word)
 }
 
 /// Whether it is spelled as macros are.

@@ -87,8 +87,8 @@ pub fn id_of(line: &str) -> Option<&RawValue> {
 #[derive(PartialEq)]
 pub struct Settings<'a> {
     spec: Cow<'a, str>,
-    output: Cow<'a, str>,
-    target_env: Cow<'a, str>,
+    output: Option<Cow<'a, str>>,
+    target_env: Option<Cow<'a, str>>,
     extensions: Cow<'a, str>,
     resources: Cow<'a, str>,
     options: Cow<'a, str>,
@@ -114,8 +114,8 @@ impl<'a> Settings<'a> {
         let json = |value: Option<&'a RawValue>, default| Cow::Borrowed(value.map_or(default, RawValue::get));
         Settings {
             spec: Cow::Borrowed(&request.spec),
-            output: Cow::Borrowed(if request.wants_code() { &request.output } else { "" }),
-            target_env: Cow::Borrowed(&request.target_env),
+            output: request.wants_code().then_some(Cow::Borrowed(&request.output)),
+            target_env: (!request.target_env.is_empty()).then_some(Cow::Borrowed(&request.target_env)),
             extensions: json(request.extensions, "[]"),
             resources: json(request.resources, "{}"),
             options: json(request.options, "{}"),
@@ -127,8 +127,8 @@ impl<'a> Settings<'a> {
         let owned = |text: Cow<str>| Cow::Owned(text.into_owned());
         Settings {
             spec: owned(self.spec),
-            output: owned(self.output),
-            target_env: owned(self.target_env),
+            output: self.output.map(owned),
+            target_env: self.target_env.map(owned),
             extensions: owned(self.extensions),
             resources: owned(self.resources),
             options: owned(self.options),
@@ -149,11 +149,11 @@ impl<'a> Settings<'a> {
         }
 
         let mut set = |setting: Setting| config.set(setting).map_err(|error| error.to_string());
-        if !self.output.is_empty() {
-            set(Setting::Output(&self.output))?;
+        if let Some(output) = &self.output {
+            set(Setting::Output(output))?;
         }
-        if !self.target_env.is_empty() {
-            set(Setting::TargetEnv(&self.target_env))?;
+        if let Some(environment) = &self.target_env {
+            set(Setting::TargetEnv(environment))?;
         }
         for (name, amount) in field::<BTreeMap<Cow<str>, Amount>>("resources", &self.resources)? {
             set(match amount {

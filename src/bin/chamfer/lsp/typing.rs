@@ -3,7 +3,7 @@
 use super::positions::Encoding;
 use lsp_types::{Position, TextDocumentContentChangeEvent as Change};
 
-pub fn apply(text: &str, changes: Vec<Change>, encoding: Encoding) -> String {
+pub fn apply(text: &str, changes: &[Change], encoding: Encoding) -> String {
     let mut cursor = Cursor::at_start(text, encoding);
     for change in changes {
         match change {
@@ -18,23 +18,26 @@ pub fn apply(text: &str, changes: Vec<Change>, encoding: Encoding) -> String {
             }
         }
     }
-    cursor.before.extend(cursor.after.chars().rev());
-    cursor.before
+    cursor.before.extend(cursor.passed_back.chars().rev());
+    cursor.before + cursor.unread
 }
 
 /// A text that is split at a place. Each change costs only the way from the one before, so replacing every match in a
 /// file takes one pass.
-struct Cursor {
+struct Cursor<'a> {
     before: String,
-    /// Backwards.
-    after: String,
+    /// The start of what follows, backwards.
+    passed_back: String,
+    /// The rest of what follows.
+    unread: &'a str,
     position: Position,
     encoding: Encoding,
 }
 
-impl Cursor {
-    fn at_start(text: &str, encoding: Encoding) -> Cursor {
-        Cursor { before: String::new(), after: text.chars().rev().collect(), position: Position::default(), encoding }
+impl<'a> Cursor<'a> {
+    fn at_start(unread: &'a str, encoding: Encoding) -> Cursor<'a> {
+        let before = String::with_capacity(unread.len());
+        Cursor { before, passed_back: String::new(), unread, position: Position::default(), encoding }
     }
 
     /// A position past the end of its line or of the text means that end, and one inside a character its start.
@@ -42,13 +45,28 @@ impl Cursor {
         while self.position > wanted {
             self.step_back();
         }
-        while let Some(next) = self.after.chars().next_back() {
+        if self.passed_back.is_empty() {
+            self.skip_lines_before(wanted.line);
+        }
+        while let Some(next) = self.passed_back.chars().next_back().or(self.unread.chars().next()) {
             let fits = !matches!(next, '\n' | '\r') && self.position.character + self.width(next) <= wanted.character;
             if !(fits || self.position.line < wanted.line || self.completes_line_end(next)) {
                 break;
             }
-            self.after.pop();
+            if self.passed_back.pop().is_none() {
+                self.unread = &self.unread[next.len_utf8()..];
+            }
             self.push(next);
+        }
+    }
+
+    fn skip_lines_before(&mut self, line: u32) {
+        while self.position.line < line
+            && let Some(end) = memchr::memchr2(b'\n', b'\r', self.unread.as_bytes())
+        {
+            self.before.push_str(&self.unread[..end]);
+            self.push(self.unread.as_bytes()[end].into());
+            self.unread = &self.unread[end + 1..];
         }
     }
 
@@ -63,7 +81,7 @@ impl Cursor {
 
     fn step_back(&mut self) {
         let Some(character) = self.before.pop() else { return };
-        self.after.push(character);
+        self.passed_back.push(character);
         match character {
             _ if self.completes_line_end(character) => {}
             '\n' | '\r' => {

@@ -84,7 +84,7 @@ impl Workspace {
         let (path, encoding) = (path_of(&change.text_document.text_document_identifier.uri.0), self.buffers.encoding);
         let Some(buffer) = self.buffers.open.get_mut(&path) else { return };
         buffer.version = change.text_document.version;
-        buffer.text = typing::apply(&buffer.text, change.content_changes, encoding);
+        buffer.text = typing::apply(&buffer.text, &change.content_changes, encoding);
         self.touch(&path);
     }
 
