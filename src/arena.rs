@@ -34,7 +34,7 @@ impl<T> List<T> {
     /// The list of nothing.
     pub const EMPTY: Self = List { start: 0, len: 0, element: PhantomData };
 
-    fn between(start: usize, end: usize) -> Self {
+    pub(crate) fn between(start: usize, end: usize) -> Self {
         List { start: start as u32, len: (end - start) as u32, element: PhantomData }
     }
 

@@ -2,8 +2,7 @@
 
 use super::{Code, Diagnostics, Place, Report, one_of};
 use crate::lang::{Dialect, Extensions, Feature, Gate, Profile, Stage, Version};
-use crate::source::{Source, Span, TextRange, TokenKind};
-use logos::Logos;
+use crate::source::{Source, Span, TextRange};
 
 /// What ESSL 3.00 and Vulkan have in place of the things that they dropped.
 const SUCCESSORS: &[(&str, &str)] = &[
@@ -108,27 +107,10 @@ impl Unavailable<'_> {
 /// Where a directive may be inserted, which is after any `#version`.
 fn top_of_shader(source: &Source) -> TextRange {
     let map = &source.map;
-    let ends_version = |file| end_of_version(map.file_text(file)?);
     // The `#version` may come from an included file.
-    let end_of_include = |file| {
-        ends_version(file)?;
-        Some(map.in_own_text(map.origin(file).directive?)?.start as usize)
-    };
-    let line_end = ends_version(0).or_else(|| (1..map.file_count()).find_map(end_of_include));
-    let starts = source.map.line_starts(0);
-    let next_line = line_end.and_then(|end| starts.iter().copied().find(|&start| start as usize > end));
+    let own = map.end_of_version.and_then(|end| map.in_own_text(TextRange { start: end, end }));
+    let line = own.map(|range| map.locate(range)).filter(|place| place.file == 0).map(|place| place.line);
+    let next_line = line.and_then(|line| map.line_starts(0).get(line).copied());
     let start = next_line.unwrap_or(0);
     TextRange { start, end: start }
-}
-
-/// The line end after the `#version` that `text` starts with. Comments may stand before, in and after the directive.
-fn end_of_version(text: &str) -> Option<usize> {
-    let tokens = TokenKind::lexer(text.as_bytes()).spanned();
-    let mut tokens = tokens.filter(|(kind, _)| *kind != Ok(TokenKind::Comment));
-    let (_, hash) = tokens.find(|(kind, _)| *kind != Ok(TokenKind::Newline))?;
-    let (_, word) = tokens.next()?;
-    if (text.get(hash)?, text.get(word)?) != ("#", "version") {
-        return None;
-    }
-    Some(tokens.find(|(kind, _)| *kind == Ok(TokenKind::Newline)).map_or(text.len(), |(_, bytes)| bytes.start))
 }

@@ -29,6 +29,7 @@ mod walk;
 
 pub use crate::lang::Bits;
 use crate::source::Span;
+use std::ops::Range;
 #[cfg(feature = "shape")]
 pub use copy::CopyCode;
 pub use declarations::{
@@ -99,6 +100,8 @@ pub struct Notes {
     pub dynamic_indices: Vec<ExprId>,
     /// Operations that would lose precision if their folded operands were written as literals.
     pub precision_from_constants: Vec<ExprId>,
+    /// In order: the expressions of each body that the shader cannot reach, which are most of an engine's shader.
+    pub unreached: Vec<Range<usize>>,
     /// The built-in functions of calls that were not folded.
     pub builtins: BuiltinSet,
     pub features: Features,
@@ -118,7 +121,7 @@ pub struct Notes {
 }
 
 reusable!(Notes {
-    storage: dynamic_indices, unportable, loop_counts, precision_from_constants;
+    storage: dynamic_indices, unreached, unportable, loop_counts, precision_from_constants;
     values: builtins, features, enabled_extensions, used_extensions, has_discard, redeclares_outputs,
         has_opaque_sequence;
 });

@@ -1,8 +1,9 @@
 //! The one place that knows each node's children.
 
-use super::{ExprId, ExprKind, Module, Stmt, StmtId, StmtKind};
+use super::{ExprId, ExprKind, Module, Stmt, StmtId, StmtKind, Expr};
 use crate::arena::List;
 use crate::lang::BinaryOp;
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Node {
@@ -83,6 +84,18 @@ impl Module {
                 self[arguments].iter().all(|&argument| test(argument))
             }
         }
+    }
+
+    /// The expressions so far, in runs, but for those of the functions that the shader cannot reach. Take each run
+    /// from [`reached_run`](Self::reached_run), which leaves the module free to be changed.
+    pub fn reached_runs(&self) -> Range<usize> {
+        0..self.notes.unreached.len() + 1
+    }
+
+    pub fn reached_run(&self, run: usize) -> List<Expr> {
+        let unreached = &self.notes.unreached;
+        let start = run.checked_sub(1).map_or(0, |before| unreached[before].end);
+        List::between(start, unreached.get(run).map_or(self.exprs.all().len(), |body| body.start))
     }
 
     /// Calls `each` on the statements and expressions directly below `node`, in the order they are written.

@@ -31,7 +31,8 @@ fn walk_written(module: &Module, each: &mut dyn FnMut(ExprId)) {
 #[inline]
 pub fn written_exprs(module: &Module, is_wanted: impl Fn(&Expr) -> bool) -> Vec<ExprId> {
     let mut found = Vec::new();
-    if module.exprs.all().iter().any(|expr| is_wanted(expr) && !expr.becomes_literal()) {
+    let has_any = |run| module[module.reached_run(run)].iter().any(|expr| is_wanted(expr) && !expr.becomes_literal());
+    if module.reached_runs().any(has_any) {
         for_each_written(module, |expr| {
             if is_wanted(&module[expr]) {
                 found.push(expr);

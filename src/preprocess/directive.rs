@@ -127,7 +127,7 @@ impl Preprocessor<'_> {
         line.clear();
         let limit = self.config.limits.tokens as usize;
         while !line.last().copied().is_some_and(is_line_end) {
-            self.copy_line(line);
+            self.copy_tokens(line, true);
             if !line.last().copied().is_some_and(is_line_end) {
                 line.push(self.read());
             }

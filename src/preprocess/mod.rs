@@ -14,6 +14,7 @@ mod interner;
 mod macros;
 mod paste;
 mod reader;
+mod scan;
 mod surroundings;
 mod version;
 mod vet;
@@ -23,6 +24,8 @@ pub use extension::ExtensionState;
 pub use include::{INCLUDE_EXTENSION, LINE_EXTENSION, WrittenPath};
 #[cfg(any(feature = "spirv-in", feature = "tools"))]
 pub use interner::fixed_name;
+#[cfg(feature = "tools")]
+pub use scan::next_kind;
 pub use surroundings::{Include, NamedText, Resolver, Surroundings};
 pub use version::declared_version;
 

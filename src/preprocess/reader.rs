@@ -1,8 +1,9 @@
 //! The lowest layer: from text to tokens with their values, and the search through switched-off text.
 
+use super::scan::{Copier, next_kind, scan, value_of_other};
 use super::{Buffers, Preprocessor};
 use crate::diagnostic::Code;
-use crate::lang::{Feature, float_of, integer_of};
+use crate::lang::{Feature};
 use crate::source::{TextRange, Token, TokenFlags, TokenKind, string_length};
 use logos::{Lexer, Logos};
 use std::ops::Range;
@@ -76,7 +77,7 @@ impl Reader {
     #[cfg_attr(for_speed, inline(always))]
     pub fn lex(&mut self, text: &str) -> (TokenKind, Range<usize>) {
         let mut lexer = self.lexer(text);
-        let (kind, range) = match lexer.next() {
+        let (kind, range) = match next_kind(&mut lexer) {
             Some(Ok(kind)) => (kind, lexer.span()),
             Some(Err(())) => {
                 let start = lexer.span().start;
@@ -130,71 +131,34 @@ impl Preprocessor<'_> {
 
     /// Copies tokens to the output for as long as the upper layers would only hand them on, which is nearly all of a
     /// shader. It stops before a directive, a macro or a mistake, and where the output would have to grow.
-    #[inline(never)]
     pub(super) fn copy_plain_tokens(&mut self) {
         let mut tokens = std::mem::take(&mut self.source.tokens);
-        self.copy_tokens::<false>(&mut tokens);
+        self.copy_tokens(&mut tokens, false);
         self.source.tokens = tokens;
     }
 
-    /// The same for a directive, where it copies macros too, and stops after the end of the line.
-    #[inline(never)]
-    pub(super) fn copy_line(&mut self, line: &mut Vec<Token>) {
-        self.copy_tokens::<true>(line);
-    }
-
-    #[inline(always)]
-    fn copy_tokens<const IN_DIRECTIVE: bool>(&mut self, output: &mut Vec<Token>) {
+    /// In a directive it copies macros too, and stops after the end of the line.
+    pub(super) fn copy_tokens(&mut self, output: &mut Vec<Token>, is_in_directive: bool) {
         let text = self.source.map.buffer();
-        let (Buffers { interner, macros, .. }, names) = (&mut *self.buffers, &mut *self.names);
-        let mut count_at_line_start = if self.reader.is_at_line_start { output.len() } else { usize::MAX };
+        let Buffers { interner, macros, .. } = &mut *self.buffers;
+        let mut copier = Copier {
+            text,
+            count_at_line_start: if self.reader.is_at_line_start { output.len() } else { usize::MAX },
+            output,
+            interner,
+            macros,
+            names: self.names,
+            longest_token: self.longest_token,
+            is_in_directive,
+        };
         let mut lexer = self.reader.lexer(text);
-        while let Some(Ok(kind)) = lexer.next() {
-            let range = lexer.span();
-            let length = range.end - range.start;
-            let (value, flags) = match kind {
-                _ if kind.is_punctuation() => NO_VALUE,
-                TokenKind::Name if length <= self.longest_token => {
-                    let name = interner.intern(text, range.clone(), names);
-                    if !IN_DIRECTIVE && macros.find(name).is_some() {
-                        break;
-                    }
-                    (name.index() as u32, TokenFlags::empty())
-                }
-                TokenKind::Newline if IN_DIRECTIVE => {
-                    if output.len() < output.capacity() {
-                        output.push(Token::spanning(kind, range.clone()));
-                        self.reader.position = range.end;
-                        return;
-                    }
-                    break;
-                }
-                TokenKind::Newline => {
-                    count_at_line_start = output.len();
-                    continue;
-                }
-                TokenKind::Comment => continue,
-                _ => match value_of_other(kind, text, range.clone()) {
-                    (_, flags) if flags.contains(TokenFlags::SUSPECT) || length > self.longest_token => break,
-                    value => value,
-                },
-            };
-            if output.len() == output.capacity() {
-                break;
-            }
-            output.push(Token { kind, flags, len: length as u16, value, offset: range.start as u32, expansion: None });
-            // How much white space follows is hard to predict, so the usual kinds are passed without a loop.
-            match lexer.source().get(range.end) {
-                Some(b'\n') if !IN_DIRECTIVE => {
-                    count_at_line_start = output.len();
-                    lexer.bump(lexer.remainder().first_chunk().copied().map_or(1, line_break_length));
-                }
-                Some(&next) => lexer.bump(usize::from(next == b' ')),
-                None => {}
-            }
-        }
-        self.reader.is_at_line_start = output.len() == count_at_line_start;
+        let stop = scan(&mut lexer, Some(&mut copier));
+        self.reader.is_at_line_start = copier.output.len() == copier.count_at_line_start;
         self.reader.position = lexer.span().start;
+        if stop == Some(Ok(TokenKind::Newline)) {
+            output.push(Token::spanning(TokenKind::Newline, lexer.span()));
+            self.reader.position = lexer.span().end;
+        }
     }
 
     /// Moves to the next `#` that starts a line, and tells whether there is one. Nothing on the way is tokenised.
@@ -231,52 +195,4 @@ impl Preprocessor<'_> {
     fn report_long_token(&mut self, token: Token) {
         self.report(Code::TokenTooLong, token, format!("a token may have at most {} characters", self.longest_token));
     }
-}
-
-/// How many of the bytes are a line feed and an indent of spaces or of tabs.
-#[inline]
-fn line_break_length(bytes: [u8; 16]) -> usize {
-    let length_with = |indent: u8| {
-        let mut usual = [indent; 16];
-        usual[0] = b'\n';
-        (u128::from_le_bytes(bytes) ^ u128::from_le_bytes(usual)).trailing_zeros() as usize / 8
-    };
-    length_with(b' ').max(length_with(b'\t'))
-}
-
-/// These travel in registers. A whole token would be put together in memory, and reading it back at once stalls.
-type Value = (u32, TokenFlags);
-const NO_VALUE: Value = (0, TokenFlags::empty());
-
-/// The value of a token that is no name.
-#[inline(never)]
-fn value_of_other(kind: TokenKind, text: &str, range: Range<usize>) -> Value {
-    match kind {
-        TokenKind::Int | TokenKind::Uint => integer_value(&text[range], kind == TokenKind::Uint),
-        TokenKind::Float => float_value(&text[range]),
-        TokenKind::SizedNumber | TokenKind::MalformedNumber => (0, TokenFlags::SUSPECT),
-        TokenKind::Invalid | TokenKind::Hash | TokenKind::OpenComment => (0, TokenFlags::SUSPECT),
-        _ => NO_VALUE,
-    }
-}
-
-fn integer_value(spelling: &str, has_suffix: bool) -> Value {
-    let digits = &spelling[..spelling.len() - usize::from(has_suffix)];
-    let value = integer_of(digits).and_then(|value| u32::try_from(value).ok());
-    let flags = oddities(value.is_none(), has_suffix);
-    (value.unwrap_or(u32::MAX), flags)
-}
-
-fn float_value(spelling: &str) -> Value {
-    let unsuffixed = spelling.strip_suffix(['f', 'F']);
-    let value = float_of(unsuffixed.unwrap_or(spelling));
-    (value.to_bits(), oddities(value.is_infinite(), unsuffixed.is_some()))
-}
-
-fn oddities(overflows: bool, has_suffix: bool) -> TokenFlags {
-    let mut flags = TokenFlags::empty();
-    flags.set(TokenFlags::OVERFLOWED, overflows);
-    flags.set(TokenFlags::SUFFIXED, has_suffix);
-    flags.set(TokenFlags::SUSPECT, overflows || has_suffix);
-    flags
 }

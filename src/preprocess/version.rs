@@ -25,6 +25,11 @@ pub fn declared_version(text: &str) -> Option<Version> {
 
 impl Preprocessor<'_> {
     pub(super) fn version(&mut self, keyword: Token, line: &[Token]) {
+        let end = line[line.len() - 1].offset;
+        let map = &mut self.source.map;
+        if map.end_of_version.is_none_or(|earlier| map.in_own_text(TextRange { start: earlier, end: earlier }).is_none()) {
+            map.end_of_version = Some(end);
+        }
         let Some((version, profile)) = self.read_version(line) else {
             // In another language, nearly every line would be a false error.
             return self.stop();
@@ -40,7 +45,7 @@ impl Preprocessor<'_> {
             return;
         }
         (self.directives.version, self.directives.profile) = (version, profile);
-        if !self.has(Feature::LateVersion) && !self.source.map.is_in_first_line(line[line.len() - 1].offset) {
+        if !self.has(Feature::LateVersion) && !self.source.map.is_in_first_line(end) {
             self.report(Code::MisplacedVersion, keyword, format!("in {version}, `#version` must be in the first line"))
                 .help("remove the empty lines and comments before it");
         }

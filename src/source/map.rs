@@ -90,6 +90,8 @@ pub struct SourceMap {
     pub stage: Stage,
     /// What the caller calls the shader's own text, if anything.
     pub name: String,
+    /// Where the line of its `#version` ends. One in a prelude counts only if the shader has none.
+    pub end_of_version: Option<u32>,
     buffer: String,
     files: Vec<File>,
     pieces: Vec<Piece>,
@@ -97,7 +99,7 @@ pub struct SourceMap {
     line_directives: Vec<LineDirective>,
 }
 
-reusable!(SourceMap { storage: name, buffer, files, pieces, line_directives; values: stage });
+reusable!(SourceMap { storage: name, buffer, files, pieces, line_directives; values: stage, end_of_version });
 
 impl SourceMap {
     /// Adds a source string right after the last one, so that neighbouring source strings read as one text.

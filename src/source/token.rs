@@ -103,11 +103,13 @@ fn lone_character(lexer: &mut Lexer<TokenKind>) -> TokenKind {
     lexer.source().get(lexer.span().start).map_or(TokenKind::Invalid, |&byte| LONE_CHARACTERS[usize::from(byte)])
 }
 
+#[inline(always)]
 fn skip_line_comment(lexer: &mut Lexer<TokenKind>) {
     let rest = lexer.remainder();
     lexer.bump(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
 }
 
+#[inline(always)]
 fn skip_block_comment(lexer: &mut Lexer<TokenKind>) -> TokenKind {
     let rest = lexer.remainder();
     let closing_slash = memchr::memchr_iter(b'/', rest).find(|&slash| slash > 0 && rest[slash - 1] == b'*');

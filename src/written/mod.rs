@@ -1,7 +1,7 @@
 //! One text as it is written: every token, comment and directive, and the groups of its conditionals. Nothing is
 //! expanded or switched off, and no text is refused.
 //!
-//! Depends on `source` for the lexer, and on `preprocess` for the names of directives.
+//! Depends on `source`, and on `preprocess` for the lexer and the names of directives.
 
 mod groups;
 mod reader;

@@ -4,7 +4,7 @@
 //! one counts as a blank, and a token that is broken over two lines becomes two words.
 
 use super::{DirectiveLine, Word};
-use crate::preprocess::Directive;
+use crate::preprocess::{Directive, next_kind};
 use crate::source::{TextRange, TokenKind, line_end_length, string_length};
 use logos::{Lexer, Logos};
 
@@ -19,7 +19,7 @@ pub fn read(text: &str) -> (Vec<Word>, Vec<DirectiveLine<'_>>) {
     };
     let mut lexer = TokenKind::lexer(text.as_bytes());
     lexer.bump(text.len() - text.trim_start_matches('\u{FEFF}').len());
-    while let Some(kind) = lexer.next() {
+    while let Some(kind) = next_kind(&mut lexer) {
         let start = lexer.span().start;
         match kind {
             Ok(TokenKind::Newline) => {

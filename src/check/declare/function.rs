@@ -255,6 +255,7 @@ impl Checker<'_> {
         }
         // The function is one level, and its body the next.
         self.nesting.tree = 1;
+        let (first_expr, globals) = (self.module.exprs.all().len(), self.module.globals.len());
         let block = self.scoped(|this| {
             for parameter in this.module[id].parameters.ids() {
                 this.declare_parameter(parameter);
@@ -264,6 +265,10 @@ impl Checker<'_> {
             if has_own_scope { this.scoped(|this| this.block(body, span)) } else { this.block(body, span) }
         });
         self.nesting.tree = 0;
+        // A specialization constant is a global wherever it stands, and so is its initializer.
+        if self.module.globals.iter().skip(globals).all(|&global| self.module[global].initializer.is_none()) {
+            self.buffers.calls.bodies.push((id, first_expr..self.module.exprs.all().len()));
+        }
         let function = &mut self.module[id];
         function.body = Some(block);
         let Function { name, result, span, .. } = *function;

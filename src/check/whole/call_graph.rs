@@ -5,6 +5,7 @@ use crate::diagnostic::Code;
 use crate::ir::{Function, FunctionId};
 use crate::lang::{Feature, Resource};
 use crate::source::Span;
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 struct Call {
@@ -39,11 +40,13 @@ pub struct CallGraph {
     nodes: Vec<Node>,
     /// The functions being visited. The walk keeps its own stack, since a chain of calls can be of any length.
     path: Vec<FunctionId>,
+    /// Each function that has a body, with the expressions in that.
+    pub bodies: Vec<(FunctionId, Range<usize>)>,
     pub return_in_main: Option<Span>,
     pub first_discard: Option<Span>,
 }
 
-crate::arena::reusable!(CallGraph { storage: calls, nodes, path; values: return_in_main, first_discard });
+crate::arena::reusable!(CallGraph { storage: calls, nodes, path, bodies; values: return_in_main, first_discard });
 
 impl CallGraph {
     pub fn add(&mut self, caller: Option<FunctionId>, callee: FunctionId, span: Span) {
@@ -142,6 +145,13 @@ impl Checker<'_> {
             }
         }
         self.module.call_order.retain(|function| graph.nodes[function.index()].is_reached);
+        let unreached = &mut self.module.notes.unreached;
+        for (_, body) in graph.bodies.iter().filter(|(function, _)| !graph.nodes[function.index()].is_reached) {
+            match unreached.last_mut() {
+                Some(last) if last.end == body.start => last.end = body.end,
+                _ => unreached.push(body.clone()),
+            }
+        }
     }
 
     /// Desktop GLSL needs only the bodies that `main` reaches.

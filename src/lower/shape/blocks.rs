@@ -45,11 +45,12 @@ pub fn move_into_blocks(module: &mut Module, moves: impl IntoIterator<Item = Mov
         *global = block;
         homes[block.index()].take().is_some()
     });
-    for id in module.exprs.ids() {
+    for run in module.reached_runs() {
+      for id in module.reached_run(run).ids() {
         if let ExprKind::Variable(global) = module[id].kind
             && let Some((block, index)) = homes[global.index()]
         {
             module[id].kind = ExprKind::Field { base: module.variable(block, module[id].span), index };
-        }
+        }}
     }
 }

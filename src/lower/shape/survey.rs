@@ -9,7 +9,8 @@ use crate::lower::context::Lowering;
 pub fn survey(cx: &mut Lowering) {
     let module: &Module = cx.module;
     let Record { divisions, conversions, matrix_constructors, comparisons, .. } = cx.record;
-    for (id, expr) in module.exprs.entries().filter(|(_, expr)| expr.value.is_none()) {
+    let reached = module.reached_runs().flat_map(|run| module.reached_run(run).ids());
+    for (id, expr) in reached.map(|id| (id, &module[id])).filter(|(_, expr)| expr.value.is_none()) {
         match expr.kind {
             ExprKind::Binary { op: BinaryOp::Divide | BinaryOp::Remainder, .. }
             | ExprKind::Assign { op: Some(BinaryOp::Divide | BinaryOp::Remainder), .. }

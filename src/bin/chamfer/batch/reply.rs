@@ -2,6 +2,7 @@
 
 use super::request::Request;
 use chamfer::{Compiler, Diagnostic, Shader, Stage, TranslateError, Translation};
+use base64_simd::AsOut;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::io::{self, Write};
@@ -140,9 +141,14 @@ fn write_escaped(output: &mut impl Write, lines: &str) -> io::Result<()> {
 }
 
 fn write_spirv(output: &mut impl Write, words: &[u32]) -> io::Result<()> {
-    let bytes: Vec<[u8; 4]> = words.iter().map(|word| word.to_le_bytes()).collect();
+    /// A multiple of three, so that only the last piece is padded.
+    const PIECE_WORDS: usize = 3 * 64;
+    let (mut bytes, mut digits) = ([[0; 4]; PIECE_WORDS], [0; PIECE_WORDS / 3 * 16]);
     output.write_all(b",\"spirv\":\"")?;
-    output.write_all(base64_simd::STANDARD.encode_to_string(bytes.as_flattened()).as_bytes())?;
+    for piece in words.chunks(PIECE_WORDS) {
+        bytes.iter_mut().zip(piece).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+        output.write_all(base64_simd::STANDARD.encode(bytes[..piece.len()].as_flattened(), digits[..].as_out()))?;
+    }
     output.write_all(b"\"")
 }
 
