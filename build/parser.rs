@@ -26,7 +26,8 @@ fn without_unused_rules(code: &str) -> Result<String, String> {
     let tables = [between(code, "const __ACTION: &[i16] = &[", "];")?, between(code, "const __EOF_ACTION", "];")?];
     let entries = tables.iter().flat_map(|table| table.split([',', '\n']));
     // The tables have the rule `n` as `-(n + 1)`.
-    let used: HashSet<i32> = entries.filter_map(|entry| entry.trim().parse().ok()).map(|entry: i32| -entry - 1).collect();
+    let used: HashSet<i32> =
+        entries.filter_map(|entry| entry.trim().parse().ok()).map(|entry: i32| -entry - 1).collect();
     let rule_called_in = |line: &str| line.trim().strip_prefix("__reduce")?.split_once('(')?.0.parse::<i32>().ok();
     if !code.lines().filter_map(rule_called_in).any(|rule| used.contains(&rule)) {
         return Err(missing("__reduce0("));

@@ -66,7 +66,7 @@ pub use config::{
     ChoiceInfo, Config, FragmentSync, GlslVersion, NameHash, OptionInfo, Options, PixelLocalStorage, Setting,
     SettingError, Slot, Target, VulkanChoices, VulkanVersion,
 };
-pub use diagnostic::{info_log, Code, Diagnostic, Fix, Label, Severity, Style, one_line};
+pub use diagnostic::{Code, Diagnostic, Fix, Label, Severity, Style, info_log, one_line};
 pub use lang::{Extension, Extensions, Limits, Resource, Resources, Spec, Stage, Version};
 pub use link::{ActiveBlock, Program};
 pub use preprocess::{Include, NamedText, Resolver, Surroundings, declared_version};

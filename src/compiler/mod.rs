@@ -152,7 +152,8 @@ impl Compiler {
         let (source, limit) = (shader.source(), self.config.limits.reused_source_bytes as usize);
         let scalars = shader.module().constants.len();
         source.map.buffer().len().max(source.tokens.len() * 4).max(scalars) > limit
-            || !shader.is_valid() && shader.diagnostics().iter().any(|diagnostic| diagnostic.code == Code::LimitExceeded)
+            || !shader.is_valid()
+                && shader.diagnostics().iter().any(|diagnostic| diagnostic.code == Code::LimitExceeded)
     }
 
     fn release_if_large(&mut self, shader: &Shader) {

@@ -203,11 +203,7 @@ impl WriteColor for Harmless {
 /// assert_eq!(chamfer::one_line("a\x1b[2J\n.frag"), "a\u{FFFD}[2J\u{FFFD}.frag");
 /// ```
 pub fn one_line(text: &str) -> String {
-    if super::log::is_printable(text) {
-        text.to_owned()
-    } else {
-        text.replace(steers, "\u{FFFD}")
-    }
+    if super::log::is_printable(text) { text.to_owned() } else { text.replace(steers, "\u{FFFD}") }
 }
 
 /// Control characters, and those that change the direction of the text after them.

@@ -29,7 +29,6 @@ mod walk;
 
 pub use crate::lang::Bits;
 use crate::source::Span;
-use std::ops::Range;
 #[cfg(feature = "shape")]
 pub use copy::CopyCode;
 pub use declarations::{
@@ -38,6 +37,7 @@ pub use declarations::{
 pub use expr::{Expr, ExprFlags, ExprId, ExprKind, Swizzle};
 pub use import::Import;
 pub use stage::{Modes, StageLayout};
+use std::ops::Range;
 pub use stmt::{Block, Case, FlowHint, Loop, LoopCount, LoopKind, Stmt, StmtId, StmtKind};
 #[cfg(feature = "shape")]
 pub use types::Array;

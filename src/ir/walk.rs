@@ -1,6 +1,6 @@
 //! The one place that knows each node's children.
 
-use super::{ExprId, ExprKind, Module, Stmt, StmtId, StmtKind, Expr};
+use super::{Expr, ExprId, ExprKind, Module, Stmt, StmtId, StmtKind};
 use crate::arena::List;
 use crate::lang::BinaryOp;
 use std::ops::Range;

@@ -109,7 +109,8 @@ impl Interner {
         let bytes = text.as_bytes().get(range.start..).and_then(<[u8]>::first_chunk);
         let spelling = &text[range];
         let mask = MASKS.get(spelling.len());
-        let key = bytes.map_or_else(|| key_of(spelling), |&bytes| Key::from_le_bytes(bytes) & mask.unwrap_or(&Key::MAX));
+        let key =
+            bytes.map_or_else(|| key_of(spelling), |&bytes| Key::from_le_bytes(bytes) & mask.unwrap_or(&Key::MAX));
         let hash = hash_of(&self.hasher, spelling);
         let known = self.table.find(hash, |&name| names.bytes(name) == spelling.as_bytes()).copied();
         let name = known.unwrap_or_else(|| {

@@ -3,7 +3,7 @@
 use super::scan::{Copier, next_kind, scan, value_of_other};
 use super::{Buffers, Preprocessor};
 use crate::diagnostic::Code;
-use crate::lang::{Feature};
+use crate::lang::Feature;
 use crate::source::{TextRange, Token, TokenFlags, TokenKind, string_length};
 use logos::{Lexer, Logos};
 use std::ops::Range;

@@ -27,7 +27,10 @@ impl Preprocessor<'_> {
     pub(super) fn version(&mut self, keyword: Token, line: &[Token]) {
         let end = line[line.len() - 1].offset;
         let map = &mut self.source.map;
-        if map.end_of_version.is_none_or(|earlier| map.in_own_text(TextRange { start: earlier, end: earlier }).is_none()) {
+        if map
+            .end_of_version
+            .is_none_or(|earlier| map.in_own_text(TextRange { start: earlier, end: earlier }).is_none())
+        {
             map.end_of_version = Some(end);
         }
         let Some((version, profile)) = self.read_version(line) else {

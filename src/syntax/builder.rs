@@ -98,7 +98,11 @@ impl Builder {
 
     /// Nearly every type is one keyword, whose node is best written in place.
     pub fn plain_type(&mut self, ty: Type, token: u32) -> Id<TypeSpecifier> {
-        self.tree.types.add(TypeSpecifier { base: BaseType::Builtin(ty), dimensions: List::EMPTY, span: Span::token(token) })
+        self.tree.types.add(TypeSpecifier {
+            base: BaseType::Builtin(ty),
+            dimensions: List::EMPTY,
+            span: Span::token(token),
+        })
     }
 
     pub fn type_specifier(&mut self, base: BaseType, dimensions: Option<Mark>, span: Span) -> Id<TypeSpecifier> {

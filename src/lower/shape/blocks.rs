@@ -46,11 +46,12 @@ pub fn move_into_blocks(module: &mut Module, moves: impl IntoIterator<Item = Mov
         homes[block.index()].take().is_some()
     });
     for run in module.reached_runs() {
-      for id in module.reached_run(run).ids() {
-        if let ExprKind::Variable(global) = module[id].kind
-            && let Some((block, index)) = homes[global.index()]
-        {
-            module[id].kind = ExprKind::Field { base: module.variable(block, module[id].span), index };
-        }}
+        for id in module.reached_run(run).ids() {
+            if let ExprKind::Variable(global) = module[id].kind
+                && let Some((block, index)) = homes[global.index()]
+            {
+                module[id].kind = ExprKind::Field { base: module.variable(block, module[id].span), index };
+            }
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::lang::{Builtin, Keyword};
 use crate::source::TextRange;
 use crate::written::Written;
 use fnv::FnvBuildHasher;
-use hashbrown::{HashMap};
+use hashbrown::HashMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 

@@ -1,8 +1,8 @@
 //! A reply. Its outer levels are written by hand, so that code can go past the JSON escaper.
 
 use super::request::Request;
-use chamfer::{Compiler, Diagnostic, Shader, Stage, TranslateError, Translation};
 use base64_simd::AsOut;
+use chamfer::{Compiler, Diagnostic, Shader, Stage, TranslateError, Translation};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::io::{self, Write};
