@@ -63,10 +63,10 @@ fn with_goto_table(code: &str) -> Result<String, String> {
     replaced(code, GOTO, &table)
 }
 
-/// The driver's loop then calls nothing on its way to the builder.
+/// Spares a reduction the calls through lalrpop's wrappers. To force the rules themselves inline costs more than it saves.
 fn with_inlined_reductions(code: &str) -> Result<String, String> {
     let code = replaced(code, " fn reduce(", " #[inline(always)] fn reduce(")?;
-    let code = replaced(&code, "fn __reduce", "#[inline(always)] fn __reduce")?;
+    let code = replaced(&code, "fn __reduce<", "#[inline(always)] fn __reduce<")?;
     let code = replaced(&code, "fn __pop_Variant", "#[inline(always)] fn __pop_Variant")?;
     replaced(&code, "\nfn __action", "\n#[inline(always)] fn __action")
 }

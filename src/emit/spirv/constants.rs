@@ -85,8 +85,12 @@ impl Emitter<'_> {
             false => (Numeric { rows: 1, ..numeric }, usize::from(numeric.rows)),
         };
         let mut parts = [0; 4];
-        for (id, scalars) in parts[..count].iter_mut().zip(scalars.chunks(part.components())) {
-            *id = self.numeric_constant(part, scalars);
+        if numeric.is_vector() && scalars[1..count].iter().all(|bits| bits.0 == scalars[0].0) {
+            parts.fill(self.scalar(numeric.scalar, scalars[0]));
+        } else {
+            for (id, scalars) in parts[..count].iter_mut().zip(scalars.chunks(part.components())) {
+                *id = self.numeric_constant(part, scalars);
+            }
         }
         self.composite_constant(Type::from_numeric(numeric), &parts[..count])
     }

@@ -17,7 +17,7 @@ use spirv::{Capability, Decoration, Op, StorageClass, Word};
 /// The rules of the buffer that a value lies in, if it does.
 pub type Layout = Option<Rules>;
 
-/// The 32-bit types come first. The table of their pointers is cleared for each module, so it holds no others.
+/// The 32-bit types come first. The table of pointers holds no others, which keeps it small.
 const NUMERIC_CODES: usize = Type::vector(Scalar::Double, 1).code();
 const STORAGE_CLASSES: usize = StorageClass::StorageBuffer as usize + 1;
 
@@ -25,21 +25,33 @@ const STORAGE_CLASSES: usize = StorageClass::StorageBuffer as usize + 1;
 pub struct TypeIds {
     /// By [`Type::code`].
     builtin: [Word; Type::BUILTIN_CODES],
-    numeric_pointers: [[Word; NUMERIC_CODES]; STORAGE_CLASSES],
+    /// By code, and then by storage class.
+    numeric_pointers: [[Word; STORAGE_CLASSES]; NUMERIC_CODES],
+    /// The codes whose entries in those two tables must be cleared. They are few.
+    used_codes: Vec<usize>,
     aggregates: HashMap<(Type, Layout), Word>,
 }
 
 impl Default for TypeIds {
     fn default() -> TypeIds {
-        let numeric_pointers = [[0; NUMERIC_CODES]; STORAGE_CLASSES];
-        TypeIds { builtin: [0; Type::BUILTIN_CODES], numeric_pointers, aggregates: HashMap::new() }
+        let numeric_pointers = [[0; STORAGE_CLASSES]; NUMERIC_CODES];
+        TypeIds {
+            builtin: [0; Type::BUILTIN_CODES],
+            numeric_pointers,
+            used_codes: Vec::new(),
+            aggregates: HashMap::new(),
+        }
     }
 }
 
 impl TypeIds {
     pub fn clear(&mut self) {
-        self.builtin.fill(0);
-        self.numeric_pointers.as_flattened_mut().fill(0);
+        for code in self.used_codes.drain(..) {
+            self.builtin[code] = 0;
+            if let Some(pointers) = self.numeric_pointers.get_mut(code) {
+                pointers.fill(0);
+            }
+        }
         self.aggregates.clear();
     }
 }
@@ -58,6 +70,7 @@ impl Emitter<'_> {
             let ty = stored_type(ty, layout);
             if self.tables.types.builtin[ty.code()] == 0 {
                 self.tables.types.builtin[ty.code()] = self.declare_type(ty, None);
+                self.tables.types.used_codes.push(ty.code());
             }
             return self.tables.types.builtin[ty.code()];
         }
@@ -80,8 +93,8 @@ impl Emitter<'_> {
 
     #[inline(always)]
     pub fn pointer_type_id(&mut self, class: StorageClass, ty: Type, layout: Layout) -> Word {
-        let known = self.tables.types.numeric_pointers.get(class as usize);
-        match known.and_then(|pointers| pointers.get(stored_type(ty, layout).code())) {
+        let known = self.tables.types.numeric_pointers.get(stored_type(ty, layout).code());
+        match known.and_then(|pointers| pointers.get(class as usize)) {
             Some(&id) if id != 0 => id,
             _ => self.find_pointer_type(class, ty, layout),
         }
@@ -92,7 +105,7 @@ impl Emitter<'_> {
         let pointee = self.laid_type_id(ty, layout);
         let id = self.pointer_to(class, pointee);
         let code = stored_type(ty, layout).code();
-        if let Some(known) = self.tables.types.numeric_pointers.get_mut(class as usize).and_then(|it| it.get_mut(code))
+        if let Some(known) = self.tables.types.numeric_pointers.get_mut(code).and_then(|it| it.get_mut(class as usize))
         {
             *known = id;
         }
