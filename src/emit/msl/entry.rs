@@ -53,7 +53,10 @@ fn mentions_a_global(module: &Module, function: FunctionId) -> bool {
 impl Writer<'_, Msl<'_>> {
     pub(super) fn functions(&mut self) {
         let (module, record) = (self.module, self.language.record);
-        let mut given: Vec<_> = module.globals.iter().filter_map(|&id| Given::of_global(module, id)).collect();
+        let inputs =
+            module.globals.iter().filter_map(|&id| Given::of_global(module, id).filter(|_| record.alias(id).is_none()));
+        let mut given = Vec::with_capacity(record.resources.len() + 2);
+        given.extend(inputs);
         given.extend(record.resources.iter().copied().map(Given::Resource));
         let others = &module.call_order[..module.call_order.len() - 1];
         let free = others.iter().take_while(|&&function| !mentions_a_global(module, function)).count();

@@ -17,7 +17,7 @@ mod types;
 use super::text::foreign::ForeignLanguage;
 use super::text::{self, Buffers, Language, Writer};
 use crate::arena::Id;
-use crate::ir::{Bits, Expr, ExprId, StmtKind};
+use crate::ir::{Bits, Expr, ExprId, StmtKind, VariableId};
 use crate::lang::{BinaryOp, Builtin, Type};
 use crate::lower::Lowered;
 use crate::lower::shape::foreign::Record;
@@ -64,6 +64,11 @@ impl Language for Msl<'_> {
     #[cfg_attr(for_speed, inline(always))]
     fn stmt(writer: &mut Writer<Self>, kind: &StmtKind) {
         writer.stmt(kind);
+    }
+
+    #[inline(always)]
+    fn variable(writer: &mut Writer<Self>, id: VariableId, _floor: u8) {
+        writer.variable_or_alias(id);
     }
 
     #[inline(always)]

@@ -19,7 +19,7 @@ impl Writer<'_, Wgsl<'_>> {
     #[inline(always)]
     pub(super) fn mention(&mut self, id: VariableId, floor: u8) {
         if !self.module[id].storage().is_written_back() {
-            return self.variable_name(id);
+            return self.variable_or_alias(id);
         }
         self.enclose(PREFIX < floor, |writer| {
             writer.text.push("*");

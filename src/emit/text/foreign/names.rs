@@ -1,11 +1,12 @@
 //! Names as a person would choose them: the source's where the language allows, and else with a number after them.
 
-use super::super::Writer;
 use super::super::buffer::Piece;
+use super::super::{POSTFIX, Writer};
 use super::ForeignLanguage;
 use crate::arena::Id;
 use crate::ir::{Field, FunctionId, Node, StmtKind, Storage, StructKind, Usage, Variable, VariableId};
 use crate::lang::{BuiltinVariable, Name, StructId, Type};
+use crate::lower::shape::foreign::is_port;
 use crate::source::Span;
 use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 use std::hash::BuildHasher;
@@ -132,7 +133,8 @@ impl<L: ForeignLanguage> Writer<'_, L> {
         }
         let locals = module.variables.all().iter().filter(|it| is_local(it) && keeps_name(it));
         spellings.locals.extend(locals.map(|it| spellings.hasher.hash_one(module.name(it.name))));
-        let variables = module.globals.iter().map(|&id| &module[id]).filter(|it| keeps_name(it)).map(|it| it.name);
+        let declared = module.globals.iter().map(|&id| &module[id]).filter(|it| !is_port(it.storage()));
+        let variables = declared.filter(|it| keeps_name(it)).map(|it| it.name);
         let functions =
             module.functions.all().iter().filter(|it| !it.usage.contains(Usage::GENERATED)).map(|it| it.name);
         let structs = module.types.structs().filter(|(_, it)| it.kind == StructKind::Global).map(|(_, it)| it.name);
@@ -197,6 +199,23 @@ impl<L: ForeignLanguage> Writer<'_, L> {
     pub fn name_variable(&mut self, id: VariableId) {
         let (variable, start) = (&self.module[id], self.text.len());
         self.own_or_made_up(variable.name, keeps_name(variable), variable.span, self.scope_of(id));
+        self.declared.variables[id.index()] = self.text.since(start);
+    }
+
+    /// The mention of a variable.
+    #[inline(always)]
+    pub fn variable_or_alias(&mut self, id: VariableId) {
+        let name = self.declared.variables[id.index()];
+        if name.is_empty() { self.undeclared(id) } else { self.text.repeat(name) }
+    }
+
+    /// What stands for an alias binds as tightly as a name, and is copied from here on.
+    #[inline(never)]
+    fn undeclared(&mut self, id: VariableId) {
+        let (Some(alias), start) = (self.language.record().alias(id), self.text.len()) else {
+            return self.variable_name(id);
+        };
+        self.expr(alias, POSTFIX);
         self.declared.variables[id.index()] = self.text.since(start);
     }
 

@@ -26,6 +26,7 @@ fn supply(cx: &mut Lowering, target: &Foreign, call: ExprId) {
             cx.module[call].kind = ExprKind::Call { function, arguments };
         }
         Spelling::Widened => widen(cx, target, call, overload, arguments),
+        Spelling::Library | Spelling::Missing => cx.record.foreign.may_lack_a_function = true,
         _ => {}
     }
 }

@@ -1,6 +1,5 @@
 //! The stages, types and variables that the target lacks: they are refused, or something else takes their place.
 
-use super::scan::Scan;
 use crate::diagnostic::{Code, Place};
 use crate::ir::{
     Bits, Contents, ExprId, ExprKind, Field, Length, Module, Node, Qualifiers, StmtKind, Storage, Usage, VariableId,
@@ -97,9 +96,15 @@ fn missing_type(module: &Module, target: &Foreign, in_structs: Contents) -> Opti
         Some(keyword) => format!("type like `{keyword}`"),
         None => format!("types for the numbers in `{}`", module.types.describe(ty, &module.names)),
     };
-    let mut scan = Scan::new(module);
-    let mut unusual = std::iter::from_fn(|| scan.find(module, |expr| !expr.ty.is_plain_numeric()));
-    if !unusual.any(|id| unheld(module[id].ty).is_some()) {
+    let is_unheld = |ty: Type| !ty.is_plain_numeric() && unheld(ty).is_some();
+    let has_any = if module.is_essl() && module.notes.used_extensions.is_empty() {
+        // It can only be a handle, and each of those comes from a uniform.
+        let fields = module.types.fields.all().iter().map(|field| field.ty);
+        module.globals.iter().map(|&id| module[id].ty).chain(fields).any(is_unheld)
+    } else {
+        module.exprs.all().iter().any(|expr| is_unheld(expr.ty))
+    };
+    if !has_any {
         return None;
     }
     let mut first = None;

@@ -37,14 +37,14 @@ pub use entry::primitives::PATCH_VERTICES;
 pub use hlsl::drop_unmentioned_long_arrays;
 pub use intrinsics::{Operation, Parts};
 pub use lookups::{is_layered_cube, note_emulated_samplers};
-pub use missing::{is_lone_sampler, refuse_missing, unheld};
+pub use missing::{is_lone_sampler, is_port, refuse_missing, unheld};
 pub use ports::{Port, agree_on_ports};
 pub use uses::Use;
 #[cfg(feature = "vulkan-in")]
 pub use vulkan::{choose_buffer_kinds, note_compared_parameters};
 
 use crate::config::Slot;
-use crate::ir::{Contents, VariableId};
+use crate::ir::{Contents, ExprId, VariableId};
 use crate::lower::context::Lowering;
 use crate::lower::passes;
 use crate::target::{Capabilities, ResourceKind};
@@ -162,6 +162,8 @@ pub struct Record {
     pub outputs: Vec<Port>,
     /// The array that a resource was an element of. It has OpenGL's name for that element.
     pub element_of: HashMap<VariableId, VariableId>,
+    /// The inputs and outputs that are not declared, each with the field or the parameter to write in its place.
+    pub aliases: Vec<(VariableId, ExprId)>,
     pub borrowed_samplers: Vec<samplers::Borrowed>,
     /// What the target cannot hold in a structure.
     pub unheld: Contents,
@@ -171,11 +173,17 @@ pub struct Record {
     pub msl: msl::Record,
     #[cfg(feature = "hlsl")]
     pub primitives: entry::primitives::Primitives,
+    /// Whether the module has a call of a built-in function that nothing stands for. It may be out of reach.
+    may_lack_a_function: bool,
     needs_hoisting: bool,
     hoisting: hoist::Buffers,
 }
 
 impl Record {
+    pub fn alias(&self, variable: VariableId) -> Option<ExprId> {
+        self.aliases.iter().find(|alias| alias.0 == variable).map(|alias| alias.1)
+    }
+
     pub(super) fn reset(&mut self) {
         self.intrinsics.clear();
         self.layouts.clear();
@@ -186,7 +194,8 @@ impl Record {
         self.msl.clear();
         #[cfg(feature = "hlsl")]
         std::mem::take(&mut self.primitives);
-        self.needs_hoisting = false;
+        self.aliases.clear();
+        (self.may_lack_a_function, self.needs_hoisting) = (false, false);
     }
 }
 

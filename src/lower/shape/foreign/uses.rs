@@ -55,7 +55,8 @@ impl Uses {
 
 struct Survey<'a> {
     module: &'a Module,
-    target: &'a Foreign,
+    /// The target, if it may lack a function.
+    lacking: Option<&'a Foreign>,
     intrinsics: &'a Intrinsics,
     uses: &'a mut [Use],
     measured: &'a mut Vec<VariableId>,
@@ -74,8 +75,9 @@ pub fn survey_uses(cx: &mut Lowering) {
     uses.resize(module.variables.all().len(), Use::empty());
     let (target, intrinsics, is_called) =
         (backend.foreign(), &record.intrinsics, vec![false; module.functions.all().len()]);
+    let lacking = record.may_lack_a_function.then_some(target);
     let mut survey =
-        Survey { module, target, intrinsics, uses, measured, is_called, passed: Vec::new(), missing: None };
+        Survey { module, lacking, intrinsics, uses, measured, is_called, passed: Vec::new(), missing: None };
     survey.run();
     let Survey { is_called, missing, .. } = survey;
     if let Some((call, ExprKind::Builtin { overload, .. })) = missing.map(|call| (call, module[call].kind)) {
@@ -175,7 +177,8 @@ impl Survey<'_> {
         let module = self.module;
         let (subject, kind) = match module[call].kind {
             ExprKind::Builtin { overload, arguments } => {
-                if matches!((self.target.function)(overload.get()), Spelling::Missing | Spelling::Library) {
+                let spelling = self.lacking.map(|target| (target.function)(overload.get()));
+                if matches!(spelling, Some(Spelling::Missing | Spelling::Library)) {
                     self.missing = Some(call);
                 }
                 let [Role::Memory | Role::Updated, ..] = overload.get().roles() else { return };

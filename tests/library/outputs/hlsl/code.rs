@@ -71,7 +71,7 @@ fn an_array_has_a_greatest_size() {
 }
 
 #[test]
-fn a_structure_that_is_stored_into_at_a_computed_index_lies_in_an_array() {
+fn a_structure_that_is_written_and_has_a_computed_index_lies_in_an_array() {
     let declarations = "struct Row { float at[3]; }; bool fill(inout Row row) { row.at[n] = 1.0; return true; }";
     running(declarations, "Row own; own.at[n]++; fill(own); color.x = own.at[1];").has(&[
         "Row own[1]",
@@ -83,6 +83,8 @@ fn a_structure_that_is_stored_into_at_a_computed_index_lies_in_an_array() {
     case::vertex(320, "out Both { float at[2]; } both; void main() { both.at[gl_VertexID] = 1.0; }")
         .to("hlsl")
         .has(&["static Both both[1];", "output.both_at_1 = both[0].at[1];"]);
+    running("struct Row { float at[3]; }; float read(Row row) { return row.at[n]; }", "Row own; color.x = read(own);")
+        .lacks(&["[1]"]);
 }
 
 #[test]

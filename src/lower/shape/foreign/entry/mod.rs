@@ -8,8 +8,7 @@ mod sides;
 mod transfers;
 
 use super::returns::leave_through;
-use super::scan::Scan;
-use crate::ir::{Bits, Expr, ExprKind, Module, Qualifiers, StmtKind, Storage, Usage, Variable, VariableId};
+use crate::ir::{Bits, Module, Qualifiers, StmtKind, Storage, Usage, Variable, VariableId};
 use crate::lang::{BuiltinVariable, Stage, Type};
 use crate::lower::context::Lowering;
 use crate::source::Span;
@@ -20,8 +19,8 @@ use transfers::{End, Mention, field_of};
 /// Gives `main` a structure of its inputs and then a parameter for each built-in one, and makes it return a structure.
 ///
 /// The fields are [ports](super::Port), with their location, index and interpolation, and then the built-in outputs. Built-in
-/// integers are `uint`s there. A variable that only `main` mentions becomes its field or parameter, if the types agree; any
-/// other becomes a private one, which is copied. A private variable without an initializer may be read before it is written.
+/// integers are `uint`s there. A variable that only `main` mentions is an alias of its field or parameter, if the types agree;
+/// any other becomes a private one, which is copied. A private variable without an initializer may be read before it is written.
 pub fn wrap_entry(cx: &mut Lowering) {
     if takes_primitives(cx.module.stage) {
         return;
@@ -47,7 +46,7 @@ pub fn wrap_entry(cx: &mut Lowering) {
     });
     let parameters = module.variables.add_list(whole_input.into_iter().chain(builtins));
     let output = output_type.map(|ty| module.add_local("output", ty, None));
-    (module[main].parameters, module[main].result) = (parameters, output_type.unwrap_or(Type::VOID));
+    module[main].parameters = parameters;
 
     let input_end = |module: &mut Module, end: End| match end {
         End::Field(index) => field_of(module, parameters.id(0), index),
@@ -60,7 +59,13 @@ pub fn wrap_entry(cx: &mut Lowering) {
         };
         field_of(module, output.expect("an output that has an end has a structure"), index)
     };
-    redirect_mentions(module, &[(&inputs, &input_end), (&outputs, &output_end)]);
+    for (side, mention) in [(&inputs, &input_end as Mention), (&outputs, &output_end)] {
+        for &(variable, end) in &side.aliases {
+            let end = mention(module, end);
+            cx.record.foreign.aliases.push((variable, module.cast(module[variable].ty, end)));
+            module.globals.push(variable);
+        }
+    }
     cx.start_main_with(|cx| {
         output.into_iter().for_each(|output| declare_output(cx, output));
         inputs.copies.iter().for_each(|copy| copy.emit(cx, &input_end, true));
@@ -72,6 +77,7 @@ pub fn wrap_entry(cx: &mut Lowering) {
         let result = cx.module.mention(output);
         cx.emit_kind(StmtKind::Return(Some(result)));
     });
+    cx.module[main].result = cx.module[output].ty;
 }
 
 /// It starts at zero.
@@ -88,25 +94,4 @@ fn declare_output(cx: &mut Lowering, output: VariableId) {
 
 fn takes_primitives(stage: Stage) -> bool {
     matches!(stage, Stage::Geometry | Stage::TessControl | Stage::TessEvaluation)
-}
-
-fn redirect_mentions(module: &mut Module, sides: &[(&Side, Mention)]) {
-    let aliased = sides.iter().flat_map(|(side, _)| &side.aliases);
-    let Some(last) = aliased.map(|(variable, _)| variable.index()).max() else { return };
-    let mut aliases: Vec<Option<(End, Mention)>> = vec![None; last + 1];
-    for &(side, mention) in sides {
-        for &(variable, end) in &side.aliases {
-            aliases[variable.index()] = Some((end, mention));
-        }
-    }
-    // Inputs and outputs are mostly declared before the many locals.
-    let may_be_alias = |expr: &Expr| matches!(expr.kind, ExprKind::Variable(variable) if variable.index() <= last);
-    let mut scan = Scan::new(module);
-    while let Some(id) = scan.find(module, may_be_alias) {
-        let ExprKind::Variable(variable) = module[id].kind else { continue };
-        let Some((end, mention)) = aliases[variable.index()] else { continue };
-        let new = mention(module, end);
-        let new = module.cast(module[id].ty, new);
-        module.replace(id, new);
-    }
 }

@@ -12,8 +12,7 @@ const EXCHANGES: [Builtin; 3] = [Builtin::AtomicExchange, Builtin::ImageAtomicEx
 pub fn name_aggregates(cx: &mut Lowering) {
     let module = &mut *cx.module;
     let has_atomics = EXCHANGES.iter().any(|&exchange| module.notes.builtins.contains(exchange));
-    let is_made = |expr: &Expr| matches!(expr.kind, ExprKind::Construct(_) | ExprKind::Literal) & !expr.ty.is_numeric();
-    if !has_atomics && !module.exprs.all().iter().any(|expr| is_made(expr) && needs_name(module, expr)) {
+    if !has_atomics && !module.exprs.all().iter().any(|expr| !expr.ty.is_numeric() && needs_name(module, expr)) {
         return;
     }
     let mut found = Vec::new();

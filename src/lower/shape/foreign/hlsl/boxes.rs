@@ -1,4 +1,5 @@
-//! FXC cannot store at a run-time index into an array in a structure, unless that structure lies in an array too.
+//! FXC cannot store at a run-time index into an array in a structure, unless that structure lies in an array too. It may also
+//! fail to read there, if the structure is a copy of inputs.
 
 use crate::ir::{ExprId, ExprKind, FunctionId, Length, Module, StmtKind, Storage, Usage, Variable, VariableId};
 use crate::lang::Type;
@@ -16,9 +17,8 @@ pub fn box_indexed_structures(cx: &mut Lowering) {
         return;
     }
     let mut scan = Scan::new(module);
-    while let Some(id) = scan.find(module, |expr| matches!(expr.kind, ExprKind::Assign { .. } | ExprKind::Unary { .. }))
-    {
-        if let Some(structure) = stored_structure(module, module[id].kind) {
+    while let Some(id) = scan.find(module, |expr| matches!(expr.kind, ExprKind::Index { .. })) {
+        if let Some(structure) = indexed_structure(module, id) {
             boxes.entry(structure).or_insert_with(|| add_box(module, structure));
         }
     }
@@ -42,21 +42,13 @@ pub fn box_indexed_structures(cx: &mut Lowering) {
     }
 }
 
-/// The structure of the invocation's own into which an expression stores at a run-time index.
-fn stored_structure(module: &Module, store: ExprKind) -> Option<VariableId> {
-    let mut place = match store {
-        ExprKind::Assign { target, .. } => target,
-        ExprKind::Unary { op, operand } if op.writes() => operand,
-        _ => return None,
-    };
-    let mut is_computed = false;
-    while let Some(base) = module[place].kind.base() {
-        is_computed |= matches!(module[place].kind, ExprKind::Index { index, .. } if module[index].value.is_none());
-        place = base;
-    }
-    let is_private = |storage: Storage| matches!(storage, Storage::Local | Storage::Global) || storage.is_parameter();
-    let root = module.root_variable(place).filter(|_| is_computed)?;
-    (module[root].ty.as_struct().is_some() && is_private(module[root].storage())).then_some(root)
+/// The structure whose array is indexed at run time, if it is the invocation's own and is written.
+fn indexed_structure(module: &Module, element: ExprId) -> Option<VariableId> {
+    let ExprKind::Index { base, index } = module[element].kind else { return None };
+    let root = module.root_variable(base).filter(|_| module[index].value.is_none() && module[base].ty.is_array())?;
+    let (Variable { ty, usage, .. }, storage) = (module[root], module[root].storage());
+    let is_private = matches!(storage, Storage::Local | Storage::Global) || storage.is_parameter();
+    (ty.as_struct().is_some() && is_private && usage.contains(Usage::WRITTEN)).then_some(root)
 }
 
 /// The variable itself with its new type, or for a parameter a local.
