@@ -1,7 +1,7 @@
 //! What a compile allocates. It is a program of its own, since it counts through the global allocator.
 
 use allocation_counter::measure;
-use chamfer::{Compiler, Config, Spec, Stage, Target, VulkanVersion};
+use chamfer::{Compiler, Config, Include, NamedText, Spec, Stage, Surroundings, Target, VulkanVersion};
 
 const TARGETS: [Target; 3] = [Target::Essl, Target::Glsl, Target::Spirv(VulkanVersion::V1_0)];
 
@@ -43,7 +43,7 @@ fn a_handle_keeps_its_buffers_unless_the_shader_was_large() {
     assert!(kept(1 << 10) < 10_000);
 }
 
-/// A small shader whose structures, arrays, calls and macros each multiply by the level below.
+/// A small shader whose structures, arrays, calls, macros and includes each multiply by the level below.
 fn multiplying(version: &str, random: &mut fastrand::Rng) -> String {
     let mut text = format!("#version {version}\nprecision highp float;\n#define M0 sum += f0(a).v;\n");
     text += "struct S0 { float v; };\nS0 f0(S0 a) { return a; }\n";
@@ -61,7 +61,17 @@ fn multiplying(version: &str, random: &mut fastrand::Rng) -> String {
     let global = ["", "layout(std140, binding = 0) uniform B { TOP stored; };"][random.usize(..2)].replace("TOP", &top);
     let value = if global.is_empty() { "b" } else { "stored" };
     text += &format!("{global}\nlayout(location = 0) out float sum;\n");
-    text + &format!("void main() {{ S0 a; {top} b; sum = float({call}({value}) == b); M{} }}", random.usize(..=levels))
+    text + &format!("void main() {{ S0 a; {top} b; sum = float({call}({value}) == b); M{}\n", random.usize(..=levels))
+        + &format!("#include \"{}\"\n}}", random.usize(..=2 * levels))
+}
+
+/// The file `n` includes the one below it twice.
+fn doubling_file(include: &Include) -> Result<NamedText, String> {
+    let text = match include.path.parse::<u32>().map_err(|error| error.to_string())? {
+        0 => "M0\n".to_owned(),
+        level => format!("#include \"{}\"\n", level - 1).repeat(2),
+    };
+    Ok(NamedText::new(include.path, text))
 }
 
 #[test]
@@ -71,6 +81,9 @@ fn nothing_that_multiplies_passes_the_budgets_of_any_target() {
     const OUTPUT_BYTES: u32 = 1 << 20;
     const MEMORY_BYTES: u64 = 16 << 20;
     let mut random = fastrand::Rng::with_seed(1);
+    let mut surroundings = Surroundings::default();
+    surroundings.resolver = Some(&doubling_file);
+    surroundings.includes_freely = true;
     let (mut translated, mut refused) = (0, 0);
     for (spec, version) in [(Spec::Gles31, "310 es"), (Spec::Gl, "450"), (Spec::Vulkan, "450")].repeat(12) {
         let source = multiplying(version, &mut random);
@@ -80,7 +93,11 @@ fn nothing_that_multiplies_passes_the_budgets_of_any_target() {
             (config.limits.tokens, config.limits.macro_work) = (NODES, 4 * NODES);
             (config.limits.ir_nodes, config.limits.output_bytes) = (NODES, OUTPUT_BYTES);
             let mut compiler = Compiler::new(config);
-            let used = measure(|| match compiler.compile(Stage::Fragment, &source) {
+            let mut compile = || {
+                let shader = compiler.check_in(Stage::Fragment, &source, &surroundings);
+                compiler.translate(&shader)
+            };
+            let used = measure(|| match compile() {
                 Ok(code) => {
                     let bytes = code.text().map_or(0, str::len) + 4 * code.spirv().map_or(0, <[u32]>::len);
                     assert!(bytes <= OUTPUT_BYTES as usize, "{target}: {bytes} bytes from {source}");

@@ -218,7 +218,8 @@ catalogue! {
     /// ```
     W0102 ExtensionUsed,
 
-    /// A pragma that ESSL does not define is ignored.
+    /// A pragma that the language does not define is ignored. Desktop and Vulkan GLSL share their pragmas with other tools, so
+    /// there only a likely mistake in `optimize` or `debug` is reported.
     ///
     /// ```glsl
     /// #pragma unroll_everything

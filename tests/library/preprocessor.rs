@@ -196,6 +196,31 @@ fn pragmas_are_checked_only_if_known() {
 }
 
 #[test]
+fn outside_glsl_es_only_a_likely_mistake_in_a_pragma_gets_a_warning() {
+    for spec in [Spec::Gl, Spec::Vulkan] {
+        assert_eq!(codes_under(spec, "#version 450\n#pragma parameter GLOW \"Glow\" 0.5 0.0 1.0"), []);
+        assert_eq!(codes_under(spec, "#version 450\n#pragma optimise(off)"), [Code::UnknownPragma]);
+        assert_eq!(codes_under(spec, "#version 450\n#pragma debug(perhaps)"), [Code::UnknownPragma]);
+    }
+}
+
+#[test]
+fn the_limit_on_tokens_is_exact_on_a_handle_with_room_for_more() {
+    let mut compiler = Compiler::new(Spec::WebGl);
+    let large = compiler.check(Stage::Vertex, &format!("#define A {0}\nvoid main() {{ {0} }}", ";".repeat(500)));
+    compiler.recycle(large);
+    compiler.config_mut().limits.tokens = 10;
+    let mut is_valid = |source: &str| {
+        let shader = compiler.check(Stage::Vertex, source);
+        let is_valid = shader.is_valid();
+        compiler.recycle(shader);
+        is_valid
+    };
+    assert!(is_valid("void main() { ;;;; }") && !is_valid("void main() { ;;;;; }"));
+    assert!(is_valid("#define A ;;;;;;;;\nvoid main() {}") && !is_valid("#define A ;;;;;;;;;\nvoid main() {}"));
+}
+
+#[test]
 fn error_reports_its_text() {
     let shader = Compiler::new(Spec::WebGl).check(Stage::Vertex, "#error needs a light\nvoid main() {}");
     assert_eq!(shader.diagnostics()[0].message, "#error needs a light");
