@@ -15,6 +15,7 @@ const WELL_KNOWN: &[(&str, &str)] = &[
     ("MESH_PER_VERTEX", "gl_MeshPerVertexEXT"),
     ("MESH_PER_PRIMITIVE", "gl_MeshPerPrimitiveEXT"),
     ("VULKAN", "VULKAN"),
+    ("GL_SPIRV", "GL_SPIRV"),
     ("CORE_PROFILE", "GL_core_profile"),
     ("COMPATIBILITY_PROFILE", "GL_compatibility_profile"),
 ];

@@ -83,14 +83,20 @@ pub fn assign(
     Ok(has_guessed)
 }
 
+/// The locations that OpenGL gives an attribute.
+fn columns(module: &Module, ty: Type) -> u32 {
+    let each = module.types.innermost(ty).as_numeric().map_or(1, |it| it.columns);
+    module.types.element_count(ty).saturating_mul(each.into())
+}
+
 fn is_input_or_output(storage: Storage) -> bool {
     storage == Storage::Input || storage.is_output()
 }
 
-/// Vulkan GLSL means its locations as they stand, whether or not another stage has the other end.
+/// A source for SPIR-V means its locations as they stand, whether or not another stage has the other end.
 fn has_every_location(module: &Module) -> bool {
     let mut entries = entries_of(module, 0, module.globals.iter().copied(), is_input_or_output);
-    module.is_for_vulkan() && entries.all(|entry| written_location(module, entry.variable).is_some())
+    module.is_for_spirv() && entries.all(|entry| written_location(module, entry.variable).is_some())
 }
 
 fn complete_members(module: &mut Module) {
@@ -146,7 +152,7 @@ impl<'a> Placer<'a> {
             entries.extend(
                 self.own_variables(stage, is_wanted).filter(|it| module[it.variable].usage.contains(Usage::USED)),
             );
-            if !module.version.is_es() {
+            if !module.version.is_es() && !self.config.follows_gl_spirv() {
                 self.make_room_for_wide_attributes(&mut entries[start..]);
             }
             return self.place_entries(&mut entries[start..], false);
@@ -180,9 +186,7 @@ impl<'a> Placer<'a> {
                 entry.location = Some(start);
                 self.moved.get_or_insert(entry.variable);
             }
-            let columns = module.types.innermost(ty).as_numeric().map_or(1, |it| it.columns);
-            end_in_source = end_in_source
-                .max(location.saturating_add(module.types.element_count(ty).saturating_mul(columns.into())));
+            end_in_source = end_in_source.max(location.saturating_add(columns(module, ty)));
             end = end.max(start.saturating_add(module.types.locations(ty)));
             previous = Some((location, start));
         }
@@ -273,8 +277,10 @@ impl<'a> Placer<'a> {
     fn reserve(&mut self, entry: &Entry, start: u32, ty: Type, layout: &Layout) -> Result<(), Refusal> {
         let module = &self.stages[entry.stage].module;
         // The checker has seen to what a type leaves free of its last location.
-        let (count, width) =
-            (module.types.locations(ty), width(module, ty).filter(|&it| it <= COMPONENTS).unwrap_or(1));
+        let width = width(module, ty).filter(|&it| it <= COMPONENTS).unwrap_or(1);
+        let is_attribute = module.stage == Stage::Vertex && module[entry.variable].storage() == Storage::Input;
+        let count =
+            if is_attribute && module.follows_gl_spirv() { columns(module, ty) } else { module.types.locations(ty) };
         let components = ((1 << width) - 1) << layout.component.unwrap_or(0);
         let rows = self.rows(entry, start, count)?;
         let is_taken = rows.iter().any(|row| row.fixed & components != 0);

@@ -13,6 +13,8 @@ mod locations;
 mod loose;
 #[cfg(feature = "foreign")]
 mod numbers;
+#[cfg(feature = "vulkan-in")]
+mod opengl;
 mod per_vertex;
 mod slots;
 
@@ -47,7 +49,7 @@ impl Binder {
         // What is added here grows only with what is there.
         stages.iter_mut().for_each(|stage| stage.module.limit_nodes(u32::MAX));
         #[cfg(feature = "foreign")]
-        if !config.target.is_for_vulkan() {
+        if config.target.lists_bindings() {
             return self.bind_foreign(stages, connections, config);
         }
         // Whatever compiles a text declares the whole of these blocks.
@@ -55,6 +57,12 @@ impl Binder {
             per_vertex::match_blocks(stages, config);
         }
         let guessed_locations = locations::assign(stages, connections, config, &mut self.locations)?;
+        #[cfg(feature = "vulkan-in")]
+        if config.follows_gl_spirv() {
+            let guessed_numbers = opengl::assign(stages, config)?;
+            self.has_guessed = guessed_locations || guessed_numbers && !is_whole(stages);
+            return Ok(());
+        }
         if let Some(last) = stages.last_mut().filter(|last| last.module.stage == Stage::Fragment) {
             attachments::fetch_framebuffer(&mut last.module);
         }

@@ -59,7 +59,7 @@ impl Checker<'_> {
         }
         let Some(id) = self.builtin_variable(builtin, span) else { return Some(self.module.error(span)) };
         if builtin == BuiltinVariable::WorkGroupSize {
-            if self.is_vulkan()
+            if self.is_for_spirv()
                 && let Some(size) = self.specialized_group_size(id, span)
             {
                 return Some(size);

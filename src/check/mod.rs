@@ -105,6 +105,7 @@ pub fn check(
     module.variables.reserve(tree.declarators.all().len() + tree.parameters.all().len());
     buffers.scopes.prepare(&module.names);
     let interface = buffers.earlier.as_mut().map(|earlier| std::mem::take(&mut earlier.interface));
+    module.notes.follows_gl_spirv = config.follows_gl_spirv();
     let mut checker = Checker {
         source,
         directives,
@@ -113,6 +114,7 @@ pub fn check(
         stage,
         dialect,
         is_webgl: config.spec.is_webgl(),
+        is_for_spirv: Feature::Vulkan.is_in(dialect) || config.follows_gl_spirv(),
         may_have_reserved_part: module.names.may_have_reserved_part(),
         buffers,
         module,
@@ -142,6 +144,7 @@ struct Checker<'a> {
     stage: Stage,
     dialect: Dialect,
     is_webgl: bool,
+    is_for_spirv: bool,
     may_have_reserved_part: bool,
     buffers: &'a mut Buffers,
     module: &'a mut Module,

@@ -74,14 +74,17 @@ impl Pipeline {
     }
 }
 
-/// Vulkan GLSL is written for Vulkan's conventions and numbers, and as a rule by the program's own authors.
+/// Vulkan GLSL is written for Vulkan's conventions and numbers, and as a rule by the program's own authors. SPIR-V for
+/// OpenGL has the conventions of its source too.
 fn for_source<'a>(config: &'a Config, module: &Module) -> Cow<'a, Config> {
-    if !module.is_for_vulkan() {
+    let is_for_opengl = config.follows_gl_spirv();
+    if !module.is_for_vulkan() && !is_for_opengl {
         return Cow::Borrowed(config);
     }
     let mut config = config.clone();
     let options = &mut config.options;
     (options.remap_depth, options.keep_orientation) = (false, true);
+    options.subtract_base_instance &= !is_for_opengl;
     if config.target.is_for_vulkan() {
         options.keep_bindings = true;
         if !options.harden_vulkan {
@@ -117,6 +120,9 @@ impl Compiler {
         match self.config.target {
             #[cfg(feature = "spirv")]
             crate::Target::Spirv(vulkan) => self.write_spirv(shaders, warnings, vulkan),
+            // OpenGL takes SPIR-V 1.0, as Vulkan 1.0 does.
+            #[cfg(feature = "vulkan-in")]
+            crate::Target::OpenGlSpirv => self.write_spirv(shaders, warnings, crate::VulkanVersion::V1_0),
             #[cfg(feature = "vulkan-in")]
             crate::Target::Vulkan => self.write_vulkan_glsl(shaders, warnings),
             #[cfg(feature = "foreign")]

@@ -86,6 +86,12 @@ impl Config {
         }
     }
 
+    /// Whether sources are read as `GL_ARB_gl_spirv` says.
+    #[inline]
+    pub(crate) fn follows_gl_spirv(&self) -> bool {
+        cfg!(feature = "vulkan-in") && self.target == Target::OpenGlSpirv && self.spec != Spec::Vulkan
+    }
+
     /// The version that ESSL output has, for a source of this one.
     pub(crate) fn essl_version(&self, source: Version) -> Version {
         let lifted = if self.target == Target::Essl300 && source == Version::Es100 { Version::Es300 } else { source };

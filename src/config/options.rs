@@ -232,9 +232,9 @@ options! {
     /// Leaves each `layout(binding)` in the first set, even where two descriptors then share it, as two views of one
     /// buffer may.
     keep_bindings = false,
-    /// Lets a descriptor of Vulkan GLSL lack its `binding`, and gives it a free one.
+    /// Lets a descriptor of Vulkan GLSL, or a block in SPIR-V for OpenGL, lack its `binding`, and gives it a free one.
     assign_bindings = false,
-    /// Lets an input or output of Vulkan GLSL lack its `location`, and gives it a free one.
+    /// Lets an input, output or loose uniform lack the `location` that Vulkan GLSL or SPIR-V for OpenGL asks for, and gives it a free one.
     assign_locations = false,
     /// Lays out a `buffer` block that is `shared`, as it is by default, or `packed` as `std430`, and not as `std140`.
     std430_buffers = false,

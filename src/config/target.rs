@@ -19,6 +19,9 @@ pub enum Target {
     Minified,
     /// SPIR-V for this version of Vulkan.
     Spirv(VulkanVersion),
+    /// SPIR-V for OpenGL, as `GL_ARB_gl_spirv` has it. That extension changes the language too, so a shader must be checked
+    /// with this target. It needs the feature `vulkan-in`.
+    OpenGlSpirv,
     /// Vulkan GLSL 4.60, with the sets, bindings and locations that [`Spirv`](Self::Spirv) would have. It needs the feature
     /// `vulkan-in`.
     Vulkan,
@@ -75,6 +78,7 @@ impl Target {
             "minified" => Some(Target::Minified),
             "glsl" => Some(Target::Glsl),
             "spirv" => Some(Target::Spirv(VulkanVersion::V1_0)),
+            "spirv-opengl" => Some(Target::OpenGlSpirv),
             "hlsl" => Some(Target::Hlsl),
             "vulkan" => Some(Target::Vulkan),
             "wgsl" => Some(Target::Wgsl),
@@ -85,12 +89,17 @@ impl Target {
 
     /// Whether its code is text, and not SPIR-V.
     pub fn is_text(self) -> bool {
-        !matches!(self, Target::Spirv(_))
+        !matches!(self, Target::Spirv(_) | Target::OpenGlSpirv)
     }
 
     /// Whether its code is for Vulkan, and so has a `VulkanLayout`.
     pub fn is_for_vulkan(self) -> bool {
         matches!(self, Target::Spirv(_) | Target::Vulkan)
+    }
+
+    /// Whether its translations have [`bindings`](crate::Translation::bindings).
+    pub fn lists_bindings(self) -> bool {
+        matches!(self, Target::Wgsl | Target::Hlsl | Target::Msl)
     }
 
     /// Whether its code is ESSL or desktop GLSL, for OpenGL.
@@ -103,7 +112,7 @@ impl Target {
         match self {
             Target::Spirv(_) => Some(("spirv", cfg!(feature = "spirv"))),
             Target::Hlsl => Some(("hlsl", cfg!(feature = "hlsl"))),
-            Target::Vulkan => Some(("vulkan-in", cfg!(feature = "vulkan-in"))),
+            Target::Vulkan | Target::OpenGlSpirv => Some(("vulkan-in", cfg!(feature = "vulkan-in"))),
             Target::Wgsl => Some(("wgsl", cfg!(feature = "wgsl"))),
             Target::Msl => Some(("msl", cfg!(feature = "msl"))),
             _ => None,

@@ -114,6 +114,8 @@ pub struct Notes {
     /// The extensions without which the shader would not have compiled.
     pub used_extensions: Extensions,
     pub has_discard: bool,
+    /// Whether it was checked for SPIR-V for OpenGL.
+    pub follows_gl_spirv: bool,
     /// Whether `out gl_PerVertex { … };` is written. Its members are the built-ins that have a span.
     pub redeclares_outputs: bool,
     /// Whether a sampler, or what holds one, is an operand of `,`.
@@ -122,7 +124,7 @@ pub struct Notes {
 
 reusable!(Notes {
     storage: dynamic_indices, unreached, unportable, loop_counts, precision_from_constants;
-    values: builtins, features, enabled_extensions, used_extensions, has_discard, redeclares_outputs,
+    values: builtins, features, enabled_extensions, used_extensions, has_discard, follows_gl_spirv, redeclares_outputs,
         has_opaque_sequence;
 });
 
@@ -141,6 +143,17 @@ impl Module {
     #[inline]
     pub fn is_for_vulkan(&self) -> bool {
         Feature::Vulkan.is_in(self.dialect())
+    }
+
+    #[inline]
+    pub fn follows_gl_spirv(&self) -> bool {
+        cfg!(feature = "vulkan-in") && self.notes.follows_gl_spirv
+    }
+
+    /// Whether the source is written for SPIR-V, with its specialization constants and its numbers.
+    #[inline]
+    pub fn is_for_spirv(&self) -> bool {
+        self.is_for_vulkan() || self.follows_gl_spirv()
     }
 
     #[inline]

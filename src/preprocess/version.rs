@@ -182,6 +182,8 @@ impl Preprocessor<'_> {
         ];
         if self.has(Feature::Vulkan) {
             self.buffers.macros.define(Name::VULKAN, MacroKind::Number(100));
+        } else if self.config.follows_gl_spirv() {
+            self.buffers.macros.define(Name::GL_SPIRV, MacroKind::Number(100));
         }
         let macros = &mut self.buffers.macros;
         macros.define(Name::LINE, MacroKind::Line);

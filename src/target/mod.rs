@@ -51,6 +51,10 @@ bitflags::bitflags! {
         const MATRIX_CONSTRUCTORS = 1 << 14;
         /// `==` takes arrays and structures.
         const AGGREGATE_EQUALITY = 1 << 15;
+        /// A uniform outside a block is set by itself, and may have an initializer.
+        const LOOSE_UNIFORMS = 1 << 16;
+        /// A shader chooses the origin of `gl_FragCoord`, and its pixel centres.
+        const FRAGMENT_ORIGINS = 1 << 17;
 
         /// It is text, and not GLSL. It has a [`Foreign`] row, and only such a target is asked for those below.
         const FOREIGN = 1 << 32;
@@ -139,6 +143,13 @@ const VULKAN_GLSL: Backend = Backend::new(
         .union(Capabilities::AGGREGATE_EQUALITY),
 );
 const SPIRV: Backend = Backend::new(Capabilities::SPIRV);
+const OPENGL_SPIRV: Backend = Backend::new(
+    Capabilities::SPIRV
+        .union(Capabilities::ATOMIC_COUNTERS)
+        .union(Capabilities::RECTANGLES)
+        .union(Capabilities::LOOSE_UNIFORMS)
+        .union(Capabilities::FRAGMENT_ORIGINS),
+);
 
 impl Target {
     pub(crate) fn backend(self) -> Backend {
@@ -146,6 +157,7 @@ impl Target {
             Target::Essl | Target::Essl300 | Target::Minified => ESSL,
             Target::Glsl | Target::GlslCore(_) => DESKTOP_GLSL,
             Target::Spirv(_) => SPIRV,
+            Target::OpenGlSpirv => OPENGL_SPIRV,
             #[cfg(feature = "hlsl")]
             Target::Hlsl => Backend { can: hlsl::CAN, foreign: Some(&hlsl::HLSL) },
             #[cfg(not(feature = "hlsl"))]

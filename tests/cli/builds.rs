@@ -173,6 +173,20 @@ fn spirv_is_made_of_vulkan_glsl_and_on_request_of_opengls() {
 }
 
 #[test]
+fn spirv_for_opengl_keeps_its_loose_uniforms() {
+    let shader = "#version 450\n#if defined VULKAN || GL_SPIRV != 100\n#error\n#endif\nuniform sampler2D maps[2], last;
+        uniform vec4 k; void main() { gl_Position = k * texture(maps[1], k.xy) * texture(last, k.zw); }";
+    let folder = Folder::with(&[("a.vert", shader)]);
+    for command in ["glslang -G --aml --amb", "glslc --target-env=opengl -fauto-map-locations -fauto-bind-uniforms"] {
+        folder.run(&format!("compat {command} a.vert -o a.spv")).success();
+        assert_eq!(numbers(&module(&folder, "a.spv"), Decoration::Location), "k=3 last=2 maps=0");
+        assert_eq!(numbers(&module(&folder, "a.spv"), Decoration::Binding), "last=2 maps=0");
+    }
+    assert_eq!(folder.run("compat glslang -G a.vert").code, 2);
+    folder.run("translate a.vert --to spirv-opengl --assign-locations -o b.spv").success();
+}
+
+#[test]
 fn a_ray_query_needs_no_value() {
     let shader = "#version 460\n#extension GL_EXT_ray_query : require\nlayout(binding = 0) uniform accelerationStructureEXT scene;
         void main() { rayQueryEXT query; rayQueryInitializeEXT(query, scene, 0, 255, vec3(0), 0.0, vec3(1), 1.0); }";

@@ -654,7 +654,7 @@ enum ChamferStatus chamfer_read_spirv(struct ChamferCompiler *compiler,
 //
 // `target` is `"essl"`, `"essl300"`, `"minified"`, `"glsl"`, one of `"glsl130"` to `"glsl450"`, `"wgsl"`, `"hlsl"`,
 // `"msl"`, `"vulkan"` for Vulkan GLSL, or for SPIR-V one of `"vulkan1.0"` to `"vulkan1.4"`,
-// the first of which is also called `"spirv"`.
+// the first of which is also called `"spirv"`. `"spirv-opengl"` is SPIR-V for OpenGL.
 //
 // `defaults` is a `CHAMFER_DEFAULTS_` constant.
 enum ChamferStatus chamfer_compiler_create(const char *spec,

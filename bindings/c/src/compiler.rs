@@ -7,7 +7,7 @@ use crate::pool::Pool;
 use crate::reflection::ChamferReflection;
 use crate::stages::{numbered_stage, stage_number};
 use chamfer::reflect::Reflection;
-use chamfer::{Compiler, Config, Diagnostic, Shader, Stage, Target, Translation};
+use chamfer::{Compiler, Config, Diagnostic, Shader, Stage, Translation};
 use std::borrow::Cow;
 use std::ffi::c_char;
 
@@ -88,10 +88,6 @@ impl ChamferCode {
         let (spirv, spirv_count) = pool.array(words.iter().copied());
         ChamferCode { stage: stage_number(stage), text: pool.text(text), text_length: text.len(), spirv, spirv_count }
     }
-}
-
-pub(crate) fn lists_bindings(target: Target) -> bool {
-    !target.is_glsl() && !target.is_for_vulkan()
 }
 
 pub(crate) fn info_log<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> String {
@@ -334,7 +330,7 @@ pub unsafe extern "C" fn chamfer_get_bindings(
     guarded(|| {
         // SAFETY: the caller's pointers are null or valid.
         let (compiler, json) = unsafe { (boundary::exclusive(compiler)?, boundary::output(json)?) };
-        let translation = compiler.valid()?.translation.as_ref().filter(|_| lists_bindings(compiler.config().target));
+        let translation = compiler.valid()?.translation.as_ref().filter(|_| compiler.config().target.lists_bindings());
         json.write(compiler.pool.json(&translation.ok_or(ChamferStatus::NoResult)?.bindings())?);
         Ok(())
     })

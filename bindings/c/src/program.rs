@@ -1,7 +1,7 @@
 //! A link, and its results.
 
 use crate::boundary::{self, ChamferStatus, Outcome, guarded};
-use crate::compiler::{CHAMFER_CHECK_ONLY, ChamferCode, ChamferCompiler, info_log, lists_bindings};
+use crate::compiler::{CHAMFER_CHECK_ONLY, ChamferCode, ChamferCompiler, info_log};
 use crate::diagnostics::ChamferDiagnostic;
 use crate::pool::Pool;
 use crate::reflection::ChamferVariable;
@@ -154,7 +154,7 @@ fn describe(program: &Program, compiler: &mut Compiler, wants_code: bool, pool: 
     let layout = if has_layout { compiler.program_vulkan_layout(program).ok() } else { None };
     let bindings: Vec<_> = translations.iter().map(|translation| translation.bindings()).collect();
     Ok(ChamferLink {
-        bindings: if lists_bindings(compiler.config().target) { pool.json(&bindings)? } else { c"".as_ptr() },
+        bindings: if compiler.config().target.lists_bindings() { pool.json(&bindings)? } else { c"".as_ptr() },
         is_valid: !all.clone().any(Diagnostic::is_error),
         log: pool.text(&info_log(all)),
         diagnostics,

@@ -25,7 +25,7 @@ pub type ChamferHash = Option<unsafe extern "C" fn(name: *const c_char, length: 
 ///
 /// `target` is `"essl"`, `"essl300"`, `"minified"`, `"glsl"`, one of `"glsl130"` to `"glsl450"`, `"wgsl"`, `"hlsl"`,
 /// `"msl"`, `"vulkan"` for Vulkan GLSL, or for SPIR-V one of `"vulkan1.0"` to `"vulkan1.4"`,
-/// the first of which is also called `"spirv"`.
+/// the first of which is also called `"spirv"`. `"spirv-opengl"` is SPIR-V for OpenGL.
 ///
 /// `defaults` is a `CHAMFER_DEFAULTS_` constant.
 #[unsafe(no_mangle)]

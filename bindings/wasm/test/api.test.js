@@ -113,7 +113,7 @@ test("the baseline, extensions and resources describe the context", () => {
 test("a shader is translated to each output, with the options", () => {
   assert.match(translate(VERTEX).code, /attribute highp vec4 _uat;/);
   assert.match(translate(VERTEX, { output: "glsl330", keep_names: true }).code, /^#version 330.*in vec4 at;/s);
-  assert.deepEqual(full.OUTPUTS, [...OUTPUTS, "minified", "vulkan", "spirv", "wgsl", "hlsl", "msl"]);
+  assert.deepEqual(full.OUTPUTS, [...OUTPUTS, "minified", "vulkan", "spirv", "spirv-opengl", "wgsl", "hlsl", "msl"]);
   for (const output of OUTPUTS) {
     assert.equal(translate(VERTEX, { output }).code, full.translate(VERTEX, { output }).code);
   }

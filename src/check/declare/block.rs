@@ -161,8 +161,8 @@ impl Checker<'_> {
         declared.map(|(_, layout)| *layout).unwrap_or_else(|| match storage {
             Storage::Uniform | Storage::Buffer | Storage::Shared => Layout {
                 packing: Some(match storage {
-                    Storage::Buffer | Storage::Shared if self.is_vulkan() => Packing::Std430,
-                    _ if self.is_webgl || self.is_vulkan() => Packing::Std140,
+                    Storage::Buffer | Storage::Shared if self.is_for_spirv() => Packing::Std430,
+                    _ if self.is_webgl || self.is_for_spirv() => Packing::Std140,
                     _ => Packing::Shared,
                 }),
                 matrix_order: Some(MatrixOrder::ColumnMajor),

@@ -30,7 +30,7 @@ impl Checker<'_> {
         variable.ty = self.sized_like(variable.ty, self.type_of(value));
         if variable.ty == Type::VOID {
             variable.ty = self.complete_type(variable.ty, variable.span);
-        } else if self.is_vulkan()
+        } else if self.is_for_spirv()
             && self.module.types.contents(variable.ty).contains(Contents::SPECIALIZED)
             && !self.is_null_initializer(value)
         {

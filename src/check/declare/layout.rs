@@ -106,6 +106,13 @@ impl Checker<'_> {
 
     /// Whether a declaration may have a binding, or some location, depends on what it declares, and is checked there.
     fn require_layout(&mut self, word: &LayoutWord, written: &Written, span: Span) -> bool {
+        let specializes = matches!(
+            word.key,
+            LayoutKey::ConstantId | LayoutKey::LocalSizeXId | LayoutKey::LocalSizeYId | LayoutKey::LocalSizeZId
+        );
+        if self.is_for_spirv() && specializes {
+            return true;
+        }
         let is_of_subroutine = Feature::Subroutine.is_built() && written.kinds.contains(Kinds::SUBROUTINE);
         self.require(if is_of_subroutine { Feature::UniformLocation } else { word.feature }, span)
     }

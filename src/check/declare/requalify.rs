@@ -26,7 +26,7 @@ impl Checker<'_> {
             return self.variables_of_struct(list, ty, first.span(), &names[1..]);
         }
         let written = self.written_qualifiers(list);
-        if self.is_vulkan()
+        if self.is_for_spirv()
             && names.len() == 1
             && BuiltinConstant::named(first.name).is_some()
             && self.is_at_global_scope()

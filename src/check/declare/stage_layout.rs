@@ -54,8 +54,10 @@ impl Checker<'_> {
         let subject = format!("the `{word}` defaults of a {} shader", self.stage.description());
         self.allow_only(&written, Kinds::LAYOUT | Kinds::STORAGE, &subject);
         let mut layout = self.written_layout(&written, items, &subject);
-        if self.is_vulkan() {
+        if self.is_for_spirv() {
             self.vulkan_stage_layout(&mut layout);
+        }
+        if self.is_vulkan() {
             self.check_vulkan_packing(layout.own.packing, storage == Storage::Uniform, layout.span);
         }
         if matches!(storage, Storage::Input | Storage::Output) {

@@ -224,8 +224,8 @@ impl Checker<'_> {
         let id = if is_global { self.add_global(variable) } else { self.module.variables.add(variable) };
         let hides = self.declare(name, Symbol::Variable(id));
         self.module[id].usage |= shared.usage | hides;
-        if self.is_vulkan() {
-            self.vulkan_variable(id);
+        if self.is_for_spirv() {
+            self.spirv_variable(id);
         }
         if !is_global {
             let end = declarator.initializer.map_or(span, |initializer| self.tree[initializer].span);

@@ -264,7 +264,7 @@ impl Checker<'_> {
             None => {
                 self.fail(Code::InvalidField, place, format!("`.length()` is for arrays, not {}", self.describe(ty)))
             }
-            Some(Length::Specialized { constant, .. }) if self.is_vulkan() => {
+            Some(Length::Specialized { constant, .. }) if self.is_for_spirv() => {
                 let length = self.use_variable(constant, span);
                 if self.type_of(length) == Type::INT { length } else { self.convert_to(length, Type::INT) }
             }

@@ -4,6 +4,7 @@ mod call_graph;
 mod captures;
 mod narrow;
 mod offsets;
+mod opengl_spirv;
 mod outputs;
 mod overlaps;
 mod sizes;
@@ -29,6 +30,8 @@ impl Checker<'_> {
         self.check_endless_loops();
         if self.is_vulkan() {
             self.check_whole_for_vulkan();
+        } else if self.is_for_spirv() {
+            self.check_whole_for_opengl_spirv();
         }
         self.settle_array_sizes();
         self.check_builtin_varyings();

@@ -67,7 +67,7 @@ impl Checker<'_> {
                 );
             } else if written.is_some_and(|written| written < earliest) {
                 is_in_order = false;
-                if !self.is_vulkan() {
+                if !self.is_for_spirv() {
                     self.report(
                         Code::InvalidLayout,
                         span,
@@ -79,7 +79,7 @@ impl Checker<'_> {
                 self.module[member].qualifiers.layout.offset = Some(offset);
             }
         }
-        if !is_in_order && self.is_vulkan() {
+        if !is_in_order && self.is_for_spirv() {
             let claim = |it: &Placed| Claim::new(0, it.offset, it.extent.size, self.module[it.member].span);
             self.report_overlaps(members.iter().map(claim).collect(), "offset");
         }

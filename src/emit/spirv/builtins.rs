@@ -35,6 +35,8 @@ enum Recipe {
     /// On a variable in a buffer or in shared memory.
     Atomic(Opcode),
     TexelAtomic(Opcode),
+    /// On an atomic counter, which only OpenGL has.
+    Counter(Opcode),
     /// It takes an image, without its sampler.
     Query(Opcode),
     /// Across the subgroup, whose scope goes before the arguments.
@@ -136,6 +138,7 @@ impl Emitter<'_> {
                 let pointer = self.place(arguments[0]).pointer;
                 self.atomic(opcode.core(), overload, pointer, &arguments[1..])
             }
+            Recipe::Counter(opcode) => self.count(opcode.core(), overload, arguments),
             Recipe::TexelAtomic(opcode) => self.texel_atomic(opcode.core(), overload, arguments),
             Recipe::Query(opcode) => {
                 self.require_for_instruction(opcode.core(), span);
@@ -317,6 +320,11 @@ impl Emitter<'_> {
             Builtin::SubgroupMemoryBarrierShared => (Scope::Subgroup, shared),
             _ => (Scope::Device, buffers | images | shared),
         };
+        let orders_counters = matches!(
+            builtin,
+            Builtin::MemoryBarrier | Builtin::GroupMemoryBarrier | Builtin::MemoryBarrierAtomicCounter
+        );
+        let memory = if orders_counters { memory | self.counter_memory() } else { memory };
         if scope == Scope::Subgroup {
             self.require_at(Capability::GroupNonUniform, span);
         }
@@ -344,5 +352,9 @@ impl Opcode {
 
 /// The kind of number that an atomic function works on.
 pub fn atomic_scalar(overload: &Overload) -> Scalar {
-    overload.first.as_texture().map_or_else(|| shape(overload.first).scalar, |image| image.texel.scalar())
+    match overload.first.as_texture() {
+        Some(image) => image.texel.scalar(),
+        None if overload.first == Type::ATOMIC_COUNTER => Scalar::Uint,
+        None => shape(overload.first).scalar,
+    }
 }

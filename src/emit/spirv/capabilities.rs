@@ -106,6 +106,7 @@ pub fn extension_for(capability: Capability, version: SpirvVersion) -> Option<&'
         VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", 5),
         DotProduct => ("SPV_KHR_integer_dot_product", 6),
         AtomicFloat32AddEXT | AtomicFloat64AddEXT => ("SPV_EXT_shader_atomic_float_add", NEVER),
+        AtomicStorageOps => ("SPV_KHR_shader_atomic_counter_ops", NEVER),
         AtomicFloat16AddEXT => ("SPV_EXT_shader_atomic_float16_add", NEVER),
         AtomicFloat16MinMaxEXT | AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => {
             ("SPV_EXT_shader_atomic_float_min_max", NEVER)

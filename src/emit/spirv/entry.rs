@@ -115,8 +115,11 @@ impl Emitter<'_> {
         let writes_depth = is_declared(BuiltinVariable::FragDepth) || is_declared(BuiltinVariable::FragDepthEXT);
         let writes_stencil = is_declared(BuiltinVariable::FragStencilRefARB);
         let depth = module.layout.depth.filter(|_| writes_depth);
+        let is_lower_left = self.is_for_opengl() && !module.layout.origin_upper_left;
         let modes = [
-            (ExecutionMode::OriginUpperLeft, true),
+            (ExecutionMode::OriginUpperLeft, !is_lower_left),
+            (ExecutionMode::OriginLowerLeft, is_lower_left),
+            (ExecutionMode::PixelCenterInteger, self.is_for_opengl() && module.layout.pixel_center_integer),
             (
                 ExecutionMode::EarlyFragmentTests,
                 module.layout.early_fragment_tests || module.layout.post_depth_coverage,

@@ -15,7 +15,7 @@ impl Emitter<'_> {
     /// Whether the type is a sampled image. Vulkan takes a texel buffer either way before SPIR-V 1.6, and tools that
     /// reflect Vulkan GLSL expect glslang's way.
     pub fn is_combined(&self, texture: Texture) -> bool {
-        let samples_buffers = self.module.is_for_vulkan() && self.out.version < SpirvVersion(6);
+        let samples_buffers = self.module.is_for_spirv() && self.out.version < SpirvVersion(6);
         texture.class == TextureClass::Sampler && (texture.dim != Dim::Buffer || samples_buffers)
     }
 
@@ -23,6 +23,7 @@ impl Emitter<'_> {
         self.require_for_image(texture, format);
         let dim = match texture.dim {
             Dim::D1 => spirv::Dim::Dim1D,
+            Dim::Rectangle if self.is_for_opengl() => spirv::Dim::DimRect,
             Dim::D2 | Dim::Multisample | Dim::Rectangle | Dim::External | Dim::ExternalYuv => spirv::Dim::Dim2D,
             Dim::D3 => spirv::Dim::Dim3D,
             Dim::Cube => spirv::Dim::DimCube,
@@ -43,6 +44,8 @@ impl Emitter<'_> {
         let capabilities: &[Capability] = match (texture.dim, texture.arrayed, is_storage) {
             (Dim::D1, _, false) => &[Capability::Sampled1D],
             (Dim::D1, _, true) => &[Capability::Image1D],
+            (Dim::Rectangle, _, false) if self.is_for_opengl() => &[Capability::SampledRect],
+            (Dim::Rectangle, _, true) if self.is_for_opengl() => &[Capability::ImageRect],
             (Dim::Subpass | Dim::SubpassMultisample, _, _) => &[Capability::InputAttachment],
             (Dim::Buffer, _, false) => &[Capability::SampledBuffer],
             (Dim::Buffer, _, true) => &[Capability::ImageBuffer],

@@ -69,6 +69,8 @@ impl Emitter<'_> {
         let may_change = !self.has_memory_model() && builtin.is_some_and(|builtin| self.may_change(builtin));
         let builtin = match builtin.and_then(counterpart) {
             Some((BuiltIn::InstanceIndex, _)) if stage.traces_rays() => Some(BuiltIn::InstanceId),
+            Some((BuiltIn::InstanceIndex, _)) if self.is_for_opengl() => Some(BuiltIn::InstanceId),
+            Some((BuiltIn::VertexIndex, _)) if self.is_for_opengl() => Some(BuiltIn::VertexId),
             other => other.map(|(builtin, _)| builtin),
         };
         self.decorate_rate(id, member, qualifiers, builtin);

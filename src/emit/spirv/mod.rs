@@ -1,4 +1,4 @@
-//! SPIR-V for Vulkan, written straight from the IR in one walk that starts at `main`.
+//! SPIR-V for Vulkan or OpenGL, written straight from the IR in one walk that starts at `main`.
 //!
 //! Types, constants, globals and functions are declared when they are first needed, so a module holds only what it uses.
 //! Words go into buffers that the next emission reuses.
@@ -21,6 +21,7 @@ mod interface;
 mod limits;
 mod narrow;
 mod non_uniform;
+mod opengl;
 mod operators;
 mod places;
 mod relayout;

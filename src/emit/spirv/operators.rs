@@ -42,7 +42,7 @@ impl Emitter<'_> {
     /// `%` has no defined result for negative numbers, but shaders for Vulkan have come to count on glslang's choice.
     #[inline]
     pub fn signed_as_glslang(&self, op: Op) -> Op {
-        if op == Op::SRem && self.module.is_for_vulkan() { Op::SMod } else { op }
+        if op == Op::SRem && self.module.is_for_spirv() { Op::SMod } else { op }
     }
 
     /// Applies `op` to each component, in a matrix column by column. A scalar operand stands for all components.

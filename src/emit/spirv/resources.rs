@@ -29,8 +29,13 @@ impl Emitter<'_> {
 
     #[inline(never)]
     fn declare_global(&mut self, id: VariableId) {
+        const DESCRIBED: Contents = Contents::BLOCK.union(Contents::SAMPLER).union(Contents::IMAGE);
         let variable = &self.module[id];
+        let contents = self.module.types.contents(variable.ty);
         match variable.storage() {
+            Storage::Uniform if self.is_for_opengl() && !contents.intersects(DESCRIBED) => {
+                self.declare_loose_uniform(id)
+            }
             Storage::Uniform if self.module.types.is_opaque(variable.ty) => self.declare_handle(id),
             Storage::Uniform | Storage::Buffer => self.declare_block(id),
             Storage::Input | Storage::Output | Storage::InputOutput => self.declare_stage_variable(id),
@@ -79,6 +84,9 @@ impl Emitter<'_> {
         if !layout.push_constant && !layout.shader_record {
             self.out.decorate_with(pointer, Decoration::DescriptorSet, layout.set.unwrap_or(0));
             self.out.decorate_with(pointer, Decoration::Binding, layout.binding.unwrap_or(0));
+        }
+        if let Some(location) = layout.location.filter(|_| self.is_for_opengl()) {
+            self.out.decorate_with(pointer, Decoration::Location, location);
         }
         if let Some(index) = layout.input_attachment_index {
             self.out.decorate_with(pointer, Decoration::InputAttachmentIndex, index);

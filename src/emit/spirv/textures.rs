@@ -5,7 +5,7 @@ use super::emitter::{Emitter, Typed};
 use super::handles::TextureRef;
 use super::places::Place;
 use crate::ir::{ExprId, Modes};
-use crate::lang::{Dim, Overload, Role, Stage, Texel, TextureClass, Type};
+use crate::lang::{Dim, Overload, Role, Scalar, Stage, Texel, TextureClass, Type};
 use spirv::{Capability, ImageOperands, Op, Word};
 
 /// The evaluated arguments of a lookup.
@@ -112,7 +112,14 @@ impl Emitter<'_> {
         let mut is_explicit = lookup.mask.intersects(ImageOperands::LOD | ImageOperands::GRAD);
         let has_derivatives = self.module.stage == Stage::Fragment
             || self.module.layout.modes.intersects(Modes::DERIVATIVE_QUADS | Modes::DERIVATIVE_LINEAR);
-        if !is_explicit && (!has_derivatives || texture.dim == Dim::Rectangle) {
+        if self.is_for_opengl() && texture.dim == Dim::Rectangle {
+            // It takes no level, so slopes of zero stand for one.
+            if !is_explicit && !has_derivatives {
+                let flat = Some(self.zero(Type::vector(Scalar::Float, 2)));
+                (is_explicit, lookup.operands[0], lookup.operands[1]) = (true, flat, flat);
+                lookup.mask |= ImageOperands::GRAD;
+            }
+        } else if !is_explicit && (!has_derivatives || texture.dim == Dim::Rectangle) {
             // The level is 0, or the lowest that is allowed.
             let level = lookup.operands[4].take().unwrap_or_else(|| self.float(0.0));
             (is_explicit, lookup.operands[0]) = (true, Some(level));
@@ -163,9 +170,10 @@ impl Emitter<'_> {
         }
     }
 
-    /// A rectangle sampler is declared as a 2D one, which has levels.
+    /// For Vulkan, a rectangle sampler is declared as a 2D one, which has levels.
     fn only_level(&mut self, of: TextureRef) -> Option<Word> {
-        (of.texture.dim == Dim::Rectangle && of.texture.class != TextureClass::Image).then(|| self.int(0))
+        let is_rectangle = of.texture.dim == Dim::Rectangle && of.texture.class != TextureClass::Image;
+        (is_rectangle && !self.is_for_opengl()).then(|| self.int(0))
     }
 
     #[inline(never)]

@@ -130,6 +130,7 @@ impl Emitter<'_> {
         match ty.kind() {
             TypeKind::Numeric(numeric) => self.declare_numeric(numeric),
             TypeKind::Texture(texture) => self.texture_type_id(texture, None),
+            TypeKind::AtomicCounter => self.type_id(Type::UINT),
             TypeKind::Sampler => self.out.shared_type(Op::TypeSampler, &[]),
             TypeKind::Array(id) => self.declare_array(self.module.types[id], layout),
             TypeKind::Struct(id) => self.declare_struct(ty, id, layout),

@@ -201,6 +201,12 @@ pub fn orient_fragments(cx: &mut Lowering) {
 /// Gives `gl_FragCoord` the origin and the pixel centres that the shader declares.
 fn place_fragment(cx: &mut Lowering, flip: Flip) {
     let StageLayout { origin_upper_left, pixel_center_integer, .. } = cx.module.layout;
+    if cx.config.target.backend().can.contains(Capabilities::FRAGMENT_ORIGINS) {
+        if flip == Flip::Never {
+            return;
+        }
+        (cx.module.layout.origin_upper_left, cx.module.layout.pixel_center_integer) = (false, false);
+    }
     let may_mirror = flip != if origin_upper_left { Flip::Always } else { Flip::Never };
     if !may_mirror && !pixel_center_integer {
         return;

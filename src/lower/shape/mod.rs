@@ -30,11 +30,13 @@ use hashbrown::HashMap;
 use std::ops::ControlFlow;
 
 passes! {
+    #[cfg(feature = "vulkan-in")]
+    refusals::refuse_for_opengl: has(SPIRV) & has(LOOSE_UNIFORMS),
     refusals::refuse_inexpressible,
     #[cfg(feature = "desktop-in")]
     desktop::modernize_builtins,
     #[cfg(feature = "desktop-in")]
-    super::desktop::interface::drop_uniform_initializers,
+    super::desktop::interface::drop_uniform_initializers: lacks(LOOSE_UNIFORMS),
     safety::locals::hoist_case_declarations: lacks(CASE_DECLARATIONS),
     outputs::locate_builtin_outputs: lacks(COLOR_BUILTINS),
     #[cfg(feature = "foreign")]

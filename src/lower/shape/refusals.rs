@@ -58,3 +58,27 @@ fn refuse_emulations(cx: &mut Lowering) {
         report.help(instead);
     }
 }
+
+/// Refuses what cannot become SPIR-V for OpenGL.
+#[cfg(feature = "vulkan-in")]
+pub fn refuse_for_opengl(cx: &mut Lowering) {
+    use crate::ir::Contents;
+    let (module, options) = (&*cx.module, &cx.config.options);
+    let mut globals = module.globals.iter().map(|&id| &module[id]);
+    let holds_handle = |ty| {
+        let contents = module.types.contents(ty);
+        contents.contains(Contents::STRUCT) && contents.intersects(Contents::OPAQUE)
+    };
+    if module.is_for_vulkan() {
+        cx.report(Code::TargetLacksFeature, Place::Nowhere, "Vulkan GLSL is not translated to SPIR-V for OpenGL")
+            .help("if the shader is written for OpenGL, choose the spec `gl`");
+    } else if !module.follows_gl_spirv() {
+        let message = "for SPIR-V for OpenGL, a shader must be checked with that target";
+        cx.report(Code::TargetLacksFeature, Place::Nowhere, message);
+    } else if let Some(span) = globals.find(|it| holds_handle(it.ty)).map(|it| it.span) {
+        cx.report(Code::TargetLacksFeature, span, "a sampler in a structure is not translated to SPIR-V for OpenGL")
+            .help("make it a uniform of its own");
+    } else if options.half_float_uniforms {
+        cx.report(Code::OptionUnavailable, Place::Nowhere, "the option `half_float_uniforms` is only for Vulkan");
+    }
+}

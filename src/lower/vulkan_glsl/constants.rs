@@ -10,7 +10,7 @@ use hashbrown::HashSet;
 ///
 /// Ensures: every length that is known is fixed, no constant index is past it, and nothing `shared` has an initializer.
 pub fn settle_constants(cx: &mut Lowering) {
-    if !cx.module.is_for_vulkan() || cx.config.target.is_for_vulkan() {
+    if !cx.module.is_for_spirv() || cx.config.target.is_for_vulkan() || !cx.config.target.is_text() {
         return;
     }
     let may_stay = cx.config.options.override_constants && cx.has(Capabilities::FOREIGN | Capabilities::OVERRIDES);

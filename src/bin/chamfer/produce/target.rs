@@ -60,7 +60,7 @@ fn languages() -> PossibleValuesParser {
         ["essl", "essl300", "glsl"]
             .into_iter()
             .chain(desktop)
-            .chain(["minified", VULKAN, "spirv", ASSEMBLY, "wgsl", "hlsl", "msl"])
+            .chain(["minified", VULKAN, "spirv", "spirv-opengl", ASSEMBLY, "wgsl", "hlsl", "msl"])
             .map(PossibleValue::new)
             .chain([PossibleValue::new(METAL).hide(true)]),
     )
@@ -104,13 +104,13 @@ impl TargetArguments {
     }
 
     pub fn target(&self) -> Target {
-        let text = Target::from_spelling(self.language()).filter(|target| target.is_text());
-        text.unwrap_or(Target::Spirv(self.target_env.unwrap_or(VulkanVersion::V1_0)))
+        let named = Target::from_spelling(self.language()).filter(|target| !matches!(target, Target::Spirv(_)));
+        named.unwrap_or(Target::Spirv(self.target_env.unwrap_or(VulkanVersion::V1_0)))
     }
 
     /// Whether a translation lists its bindings.
     pub fn has_bindings(&self) -> bool {
-        !self.target().is_for_vulkan() && !self.target().is_glsl()
+        self.target().lists_bindings()
     }
 
     /// What follows the name of a source in that of its text.

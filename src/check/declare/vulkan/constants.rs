@@ -15,7 +15,7 @@ impl Checker<'_> {
     /// Whether the pipeline can compute `expr`, which is no constant, from constants of both kinds.
     #[inline]
     pub(in crate::check) fn is_specialized(&self, expr: ExprId) -> bool {
-        self.is_vulkan() && !self.module[expr].is_constant() && self.is_computable(expr)
+        self.is_for_spirv() && !self.module[expr].is_constant() && self.is_computable(expr)
     }
 
     fn is_computable(&self, id: ExprId) -> bool {
@@ -190,7 +190,7 @@ impl Checker<'_> {
 
     /// The default of a length that is itself a constant with a `constant_id`. glslang holds a shader to that one.
     pub(in crate::check) fn written_default(&self, length: Length) -> Option<i64> {
-        let variable = &self.module[length.constant().filter(|_| self.is_vulkan())?];
+        let variable = &self.module[length.constant().filter(|_| self.is_for_spirv())?];
         self.module.integer_value(variable.qualifiers.layout.constant_id.and(variable.initializer)?)
     }
 

@@ -38,4 +38,10 @@ impl Checker<'_> {
     pub(in crate::check) fn is_vulkan(&self) -> bool {
         Feature::Vulkan.is_in(self.dialect)
     }
+
+    /// For Vulkan or for OpenGL. Both have specialization constants, and block layouts that leave a driver no choice.
+    #[inline(always)]
+    pub(in crate::check) fn is_for_spirv(&self) -> bool {
+        Feature::Vulkan.is_built() && self.is_for_spirv
+    }
 }

@@ -12,7 +12,7 @@ const MOST_BINDINGS: u32 = 65535;
 
 impl Checker<'_> {
     /// The rules for a variable of any storage, once it has its type and its initializer.
-    pub(in crate::check) fn vulkan_variable(&mut self, id: VariableId) {
+    pub(in crate::check) fn spirv_variable(&mut self, id: VariableId) {
         let variable = self.module[id];
         if variable.ty.is_error() {
             return;
@@ -21,6 +21,9 @@ impl Checker<'_> {
             self.specialization_constant(id);
         }
         self.check_vulkan_type(variable.ty, variable.storage(), variable.span);
+        if !self.is_vulkan() {
+            return;
+        }
         let contents = self.module.types.contents(variable.ty);
         let is_const = variable.qualifiers.is_const() || variable.qualifiers.flags.contains(QualifierFlags::READ_ONLY);
         if is_const && self.module.types.innermost(variable.ty).as_reference().is_some() {

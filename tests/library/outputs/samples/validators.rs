@@ -54,6 +54,17 @@ fn spirv_val_accepts_the_modules_of_desktop_and_vulkan_glsl() {
     }
 }
 
+#[test]
+#[cfg(feature = "vulkan-in")]
+#[ignore = "needs spirv-val"]
+fn spirv_val_accepts_the_modules_for_opengl() {
+    for (case, _) in crate::outputs::spirv::opengl::samples() {
+        let bytes: Vec<u8> =
+            case.translate().unwrap().spirv().unwrap().iter().flat_map(|it| it.to_le_bytes()).collect();
+        assert_eq!(objection("spirv-val", &["--target-env", "opengl4.5", "-"], &bytes), None, "{}", case.source());
+    }
+}
+
 /// Samples with extensions are left out, since glslang lacks many.
 #[test]
 #[ignore = "needs glslangValidator"]

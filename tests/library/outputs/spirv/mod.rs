@@ -6,6 +6,8 @@ mod code;
 #[cfg(feature = "desktop-in")]
 pub mod desktop;
 mod layout;
+#[cfg(feature = "vulkan-in")]
+pub mod opengl;
 mod options;
 mod refusals;
 #[cfg(feature = "vulkan-in")]

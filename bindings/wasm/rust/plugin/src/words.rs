@@ -25,7 +25,7 @@ pub fn words() -> String {
             "Stage": Value::from_iter(Stage::ALL.iter().map(|stage| stage.spelling())),
             "MainStage": Value::from_iter(Stage::OF_OPENGL.iter().map(|stage| stage.spelling())),
             "MainOutput": Value::from_iter(main_outputs.clone()),
-            "Output": Value::from_iter(main_outputs.chain(["minified", "vulkan", "spirv", "wgsl", "hlsl", "msl"])),
+            "Output": Value::from_iter(main_outputs.chain(["minified", "vulkan", "spirv", "spirv-opengl", "wgsl", "hlsl", "msl"])),
         },
         "unions": {
             "Extension": Value::from_iter(Extension::ALL.iter().map(|extension| extension.spelling())),

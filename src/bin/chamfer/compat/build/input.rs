@@ -29,7 +29,7 @@ impl Input {
     /// Hands `compile` the text and its surroundings.
     pub fn with_surroundings<T>(&self, build: &Build, compile: impl FnOnce(&str, &Surroundings) -> T) -> T {
         let mut prelude = String::new();
-        if build.environment.wants_spirv() {
+        if build.environment.is_vulkan() {
             prelude += "#ifndef VULKAN\n#define VULKAN 100\n#endif\n";
         }
         prelude.extend(build.defines.iter().map(Define::directive));

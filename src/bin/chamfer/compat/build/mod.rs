@@ -109,7 +109,7 @@ impl Build {
 
     fn spec_of(&self, input: &Input) -> Spec {
         match self.version_of(input) {
-            version if self.environment.wants_spirv() && !self.is_for_opengl.get() && Spec::Vulkan.takes(version) => {
+            version if self.environment.is_vulkan() && !self.is_for_opengl.get() && Spec::Vulkan.takes(version) => {
                 Spec::Vulkan
             }
             version if version.is_es() => Spec::Gles32,
@@ -155,7 +155,7 @@ impl Build {
             Relaxation::All => true,
         };
         let strict = check_all()?;
-        if errors(&strict) == 0 || !self.environment.wants_spirv() || !inputs.iter().all(may_relax) {
+        if errors(&strict) == 0 || !self.environment.is_vulkan() || !inputs.iter().all(may_relax) {
             return Ok(strict);
         }
         self.is_for_opengl.set(true);

@@ -43,6 +43,8 @@ struct Descriptor<'a> {
     class: Class,
     set: Option<u32>,
     binding: Option<u32>,
+    /// The elements, each of which has a binding of its own in OpenGL.
+    count: u32,
     is_active: bool,
     declared_at: Option<Location>,
 }
@@ -55,6 +57,7 @@ impl Numbering {
     /// Gives the compiler the numbers for one stage.
     pub fn choose(&self, compiler: &mut Compiler, shader: &Shader) -> Outcome<()> {
         let reflection = compiler.reflect(shader).map_err(|error| error.to_string())?;
+        let is_for_opengl = !compiler.config().target.is_for_vulkan();
         let (choices, stage) = (&mut compiler.config_mut().vulkan, shader.stage());
         let for_stage = self.default_sets.iter().rfind(|(only, _)| only.is_none_or(|only| only == stage));
         choices.set = for_stage.map_or(0, |(_, set)| *set);
@@ -64,7 +67,9 @@ impl Numbering {
             place(reflection.attributes().chain(reflection.input_varyings()).collect(), choices);
             place(reflection.output_varyings().chain(reflection.outputs()).collect(), choices);
         }
-        self.bind(descriptors_of(shader, &reflection), stage, choices);
+        let mut descriptors = descriptors_of(shader, &reflection);
+        descriptors.iter_mut().filter(|_| !is_for_opengl).for_each(|descriptor| descriptor.count = 1);
+        self.bind(descriptors, stage, choices);
         Ok(())
     }
 
@@ -73,12 +78,13 @@ impl Numbering {
         descriptors.retain(|it| it.binding.is_some() || self.maps_bindings && it.is_active);
         descriptors.sort_by_key(|descriptor| descriptor.binding.is_none());
         let mut taken = BTreeSet::new();
-        for Descriptor { name, class, set, binding, .. } in descriptors {
+        for Descriptor { name, class, set, binding, count, .. } in descriptors {
             let (set, pool) = (set.unwrap_or(choices.set), self.counts_classes_apart.then_some(class));
             let base = self.base(class, stage, set);
-            let first_free = || (base..=u32::MAX).find(|&binding| !taken.contains(&(pool, set, binding)));
+            let run = |first: u32| (first..first.saturating_add(count)).map(|binding| (pool, set, binding));
+            let first_free = || (base..=u32::MAX).find(|&first| !run(first).any(|it| taken.contains(&it)));
             let binding = binding.map(|written| written.saturating_add(base)).or_else(first_free).unwrap_or(base);
-            taken.insert((pool, set, binding));
+            taken.extend(run(binding));
             choices.slots.insert(name.to_owned(), Slot { set, binding });
         }
     }
@@ -139,6 +145,7 @@ impl<'a> Descriptor<'a> {
             class: if block.is_storage() { Class::StorageBlock } else { Class::UniformBlock },
             set: block.set(),
             binding: block.binding(),
+            count: block.array_size().unwrap_or(1).max(1),
             is_active: block.is_active(),
             declared_at: block.declared_at(),
         }
@@ -160,6 +167,7 @@ impl<'a> Descriptor<'a> {
             class,
             set: uniform.set(),
             binding: uniform.binding(),
+            count: uniform.array_sizes().fold(1, u32::saturating_mul).max(1),
             is_active: uniform.is_active(),
             declared_at: uniform.declared_at(),
         })

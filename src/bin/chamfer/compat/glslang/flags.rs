@@ -166,7 +166,7 @@ impl Flags {
             ("--sep" | "--source-entrypoint", _) => return Err(format!("{flag}: in GLSL it must be `main`")),
             ("-D", _) => return Err(cannot_honour(flag, "does not read HLSL")),
             ("-I" | "-P" | "-U", _) => return Err(format!("{flag}: the value must follow without a space")),
-            (_, ("-G", _)) => return Err(cannot_honour(flag, "writes SPIR-V only for Vulkan")),
+            ("-G" | "-G100", _) => build.environment.choose("opengl")?,
             (_, ("-D", definition)) => build.define(definition)?,
             (_, ("-U", name)) => build.defines.push(Define::new(name, None)?),
             (_, ("-I", folder)) => build.include_paths.push(folder.into()),
@@ -194,7 +194,7 @@ impl Flags {
             _ if self.reads_stdin && !self.files.is_empty() => Some("--stdin cannot go with files"),
             _ if !self.reads_stdin && self.files.is_empty() => Some("no file is named"),
             _ if has_output && !self.build.environment.wants_spirv() => {
-                Some("-o, -x, --vn, --depfile and --spirv-dis need -V")
+                Some("-o, -x, --vn, --depfile and --spirv-dis need -V or -G")
             }
             _ => None,
         }

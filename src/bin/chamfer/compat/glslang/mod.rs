@@ -37,7 +37,8 @@ A file's suffix gives its stage: .vert, .frag, .comp and their kin, perhaps befo
   -E                  print the preprocessed text
   -l                  link the files
   -V                  link, and write SPIR-V for Vulkan to STAGE.spv
-  --target-env ENV    the same for vulkan1.0 to vulkan1.4; spirv1.0 to spirv1.6 choose that version
+  -G                  the same for OpenGL
+  --target-env ENV    the same for opengl, or vulkan1.0 to vulkan1.4; spirv1.0 to spirv1.6 choose that version
   -R                  with -V, take desktop GLSL that is written for OpenGL too
   -o FILE             write the SPIR-V there
   -x, --vn NAME       write it as hexadecimal numbers, or as a C array

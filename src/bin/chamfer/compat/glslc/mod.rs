@@ -37,7 +37,7 @@ A stage comes from -fshader-stage, from #pragma shader_stage(STAGE), or from the
   -DNAME[=VALUE]          define a macro
   -I FOLDER               look for included files there too
   -std=VERSION            read this version, such as 450core or 310es, whatever #version says
-  --target-env=ENV        vulkan1.0 to vulkan1.4; --target-spv= takes spv1.0 to spv1.6
+  --target-env=ENV        opengl, or vulkan1.0 to vulkan1.4; --target-spv= takes spv1.0 to spv1.6
   -flimit=\"NAME VALUE\"    set a limit
   -g                      keep debug information
   -O, -Os                 strip the names, unless -g keeps them; no optimizer runs

@@ -22,7 +22,7 @@ impl Handle {
     /// What to bind for the translation of the shader that was added at `position`, if that is WGSL, HLSL or Metal.
     pub fn bindings(&self, position: usize) -> Option<String> {
         let target = self.compiler.config().target;
-        let translation = self.translation(position).filter(|_| !target.is_glsl() && !target.is_for_vulkan())?;
+        let translation = self.translation(position).filter(|_| target.lists_bindings())?;
         Some(json(&translation.bindings()))
     }
 
