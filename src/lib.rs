@@ -15,7 +15,9 @@
 
 #![forbid(unsafe_code)]
 // The stages offer some things only for other features, and the linker drops those.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+// WGSL, HLSL and Metal share their passes, and each takes only some of what those offer.
+#![cfg_attr(all(feature = "foreign", not(feature = "cli")), allow(unused_imports))]
 
 mod arena;
 pub mod ast;

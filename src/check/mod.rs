@@ -17,6 +17,7 @@ mod stmt;
 mod units;
 mod whole;
 
+#[cfg(feature = "tools")]
 pub use precision::predeclared_precisions;
 pub use record::Record;
 pub use units::Unit;

@@ -10,7 +10,9 @@ mod vulkan;
 pub use choices::{FragmentSync, PixelLocalStorage};
 pub use name_hash::NameHash;
 pub use options::{ChoiceInfo, OptionInfo, Options};
-pub use setting::{Setting, SettingError, extension_named};
+#[cfg(feature = "tools")]
+pub use setting::extension_named;
+pub use setting::{Setting, SettingError};
 pub use target::{GlslVersion, Target, VulkanVersion};
 pub use vulkan::{Slot, VulkanChoices};
 

@@ -16,9 +16,13 @@ pub use catalogue::Code;
 pub use log::info_log;
 #[cfg(feature = "shape")]
 pub use refusal::Refusal;
-pub use render::{Drawing, Mark, Style, one_line, render};
+#[cfg(feature = "tools")]
+pub use render::{Drawing, Mark};
+pub use render::{Style, one_line, render};
 pub use report::{Diagnostics, Place, Report};
-pub use rule::{Rule, RulePage};
+pub use rule::Rule;
+#[cfg(feature = "tools")]
+pub use rule::RulePage;
 pub use suggest::{closest, may_be_close, one_of};
 pub use unavailable::Unavailable;
 

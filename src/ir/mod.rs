@@ -39,7 +39,7 @@ pub use import::Import;
 pub use stage::{Modes, StageLayout};
 use std::ops::Range;
 pub use stmt::{Block, Case, FlowHint, Loop, LoopCount, LoopKind, Stmt, StmtId, StmtKind};
-#[cfg(feature = "shape")]
+#[cfg(feature = "spirv")]
 pub use types::Array;
 pub use types::{Contents, Field, Length, StructKind, Types};
 pub use value::Constants;

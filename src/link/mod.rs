@@ -24,6 +24,7 @@ mod vulkan;
 
 pub use active::ActiveBlock;
 pub(crate) use alone::check_alone;
+#[cfg(feature = "shape")]
 pub(crate) use program::Connection;
 pub use program::Program;
 

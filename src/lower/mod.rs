@@ -9,7 +9,7 @@
 mod context;
 mod header;
 mod library;
-#[cfg(any(feature = "shape", feature = "desktop-in"))]
+#[cfg(feature = "desktop-in")]
 mod luminance;
 mod reach;
 mod sequences;

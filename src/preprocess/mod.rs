@@ -19,8 +19,10 @@ mod surroundings;
 mod version;
 mod vet;
 
+#[cfg(feature = "tools")]
 pub use directive::Directive;
 pub use extension::ExtensionState;
+#[cfg(feature = "tools")]
 pub use include::{INCLUDE_EXTENSION, LINE_EXTENSION, WrittenPath};
 #[cfg(any(feature = "spirv-in", feature = "tools"))]
 pub use interner::fixed_name;

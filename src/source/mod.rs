@@ -5,7 +5,9 @@
 mod map;
 mod token;
 
-pub use map::{Location, LogPosition, Origin, SourceMap, TextRange, line_end_length, line_end_of, string_length};
+pub use map::{Location, LogPosition, Origin, SourceMap, TextRange, string_length};
+#[cfg(feature = "tools")]
+pub use map::{line_end_length, line_end_of};
 pub use token::{Token, TokenFlags, TokenKind};
 
 use crate::arena::{Arena, reusable};

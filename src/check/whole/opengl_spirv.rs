@@ -30,15 +30,15 @@ impl Checker<'_> {
         }
         self.refuse_deprecated_functions();
         for position in 0..self.module.globals.len() {
-            let id = self.module.globals[position];
-            let variable = self.module[id];
+            let variable = self.module[self.module.globals[position]];
             match variable.builtin {
                 Some(builtin @ (BuiltinVariable::DepthRange | BuiltinVariable::NumSamples)) => {
                     let place = self.first_use(builtin).map_or(Place::Nowhere, Place::from);
                     self.report(Code::Unavailable, place, format!("SPIR-V for OpenGL has no `{}`", builtin.spelling()));
                 }
-                _ if self.module.is_builtin(id) || variable.ty.is_error() || variable.span.is_empty() => {}
-                _ => self.check_has_numbers(&variable),
+                Some(_) => {}
+                None if variable.ty.is_error() || variable.span.is_empty() => {}
+                None => self.check_has_numbers(&variable),
             }
         }
     }
