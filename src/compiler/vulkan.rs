@@ -57,7 +57,7 @@ impl Compiler {
 
     /// What to bind for the SPIR-V of a shader that is translated alone. The errors are those that keep it from having any.
     pub fn vulkan_layout(&self, shader: &Shader) -> Result<VulkanLayout, Vec<Diagnostic>> {
-        self.layout_of(&[shader], &[], shader.diagnostics())
+        self.layout_of(&[shader], &[], &[shader.diagnostics(), shader.link_errors()].concat())
     }
 
     /// What to bind for the SPIR-V of a linked program. The errors are those that keep it from having any.

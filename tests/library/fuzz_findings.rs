@@ -12,3 +12,12 @@ fn frag_data_that_is_passed_whole_keeps_its_extension() {
     let shader = compiler.check(Stage::Fragment, source);
     assert_eq!(check_translations(&mut compiler, &shader), Ok(()));
 }
+
+#[test]
+#[cfg(all(feature = "desktop-in", feature = "spirv"))]
+fn a_shader_without_main_has_no_vulkan_layout() {
+    let mut compiler = Compiler::new(Spec::Gl);
+    let shader = compiler.check(Stage::Vertex, "#version 460\nvoid place() { gl_Position = vec4(1); }");
+    let errors = compiler.vulkan_layout(&shader).unwrap_err();
+    assert!(shader.is_valid() && errors[0].message.contains("no `void main()`"), "{errors:?}");
+}
