@@ -57,7 +57,7 @@ fn shifted(mut binding: Binding, first: u32) -> Binding {
 fn words(stage: Stage, text: &str, first: u32) -> Result<Vec<u32>> {
     let folder = tempfile::tempdir()?;
     let (source, module) = (folder.path().join(format!("shader.{}", stage.suffix())), folder.path().join("shader.spv"));
-    fs::write(&source, text)?;
+    fs::write(&source, without_tails(text))?;
     let mut glslang = Command::new("glslangValidator");
     glslang.args(["-D", "-V", "-e", "main", "--invert-y", "--hlsl-offsets", "--hlsl-iomap", "--hlsl-dx-position-w"]);
     for (shift, flags) in (first..).step_by(RUN as usize).zip(LETTERS) {
@@ -66,4 +66,17 @@ fn words(stage: Stage, text: &str, first: u32) -> Result<Vec<u32>> {
     let output = glslang.arg(&source).arg("-o").arg(&module).output().context("cannot run `glslangValidator`")?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
     Ok(fs::read(module)?.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect())
+}
+
+/// Microsoft's compilers pack a field into the last register of an array or a matrix of three rows, so the text pads it.
+/// glslang starts a new register by itself.
+fn without_tails(text: &str) -> String {
+    let has_tail = |line: &str| {
+        let (ty, declarator) = line.trim_start().trim_start_matches("row_major ").split_once(' ').unwrap_or_default();
+        let is_numeric = ["float", "int", "uint"].iter().any(|scalar| ty.starts_with(scalar));
+        is_numeric && (ty.ends_with("x3") || ty.ends_with('3') && declarator.contains('['))
+    };
+    let pairs = text.lines().zip(std::iter::once("").chain(text.lines()));
+    let kept = pairs.filter(|&(line, before)| !(line.starts_with("    uint padding") && has_tail(before)));
+    kept.flat_map(|(line, _)| [line, "\n"]).collect()
 }

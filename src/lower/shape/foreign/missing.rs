@@ -1,5 +1,6 @@
 //! The stages, types and variables that the target lacks: they are refused, or something else takes their place.
 
+use super::scan::has_any;
 use crate::diagnostic::{Code, Place};
 use crate::ir::{
     Bits, Contents, ExprId, ExprKind, Field, Length, Module, Node, Qualifiers, StmtKind, Storage, Usage, VariableId,
@@ -97,14 +98,14 @@ fn missing_type(module: &Module, target: &Foreign, in_structs: Contents) -> Opti
         None => format!("types for the numbers in `{}`", module.types.describe(ty, &module.names)),
     };
     let is_unheld = |ty: Type| !ty.is_plain_numeric() && unheld(ty).is_some();
-    let has_any = if module.is_essl() && module.notes.used_extensions.is_empty() {
+    let may_have_one = if module.is_essl() && module.notes.used_extensions.is_empty() {
         // It can only be a handle, and each of those comes from a uniform.
         let fields = module.types.fields.all().iter().map(|field| field.ty);
         module.globals.iter().map(|&id| module[id].ty).chain(fields).any(is_unheld)
     } else {
-        module.exprs.all().iter().any(|expr| is_unheld(expr.ty))
+        has_any(module, |expr| is_unheld(expr.ty))
     };
-    if !has_any {
+    if !may_have_one {
         return None;
     }
     let mut first = None;

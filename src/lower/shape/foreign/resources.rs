@@ -1,5 +1,6 @@
 //! Arrays of samplers, images and blocks.
 
+use super::scan::Scan;
 use crate::diagnostic::Code;
 use crate::ir::{Contents, Expr, ExprId, ExprKind, Length, Module, StmtKind, Storage, Usage, Variable, VariableId};
 use crate::lang::{BinaryOp, Precision, Role, Type};
@@ -21,16 +22,19 @@ pub fn split_resource_arrays(cx: &mut Lowering) {
         select(cx, site);
     }
     let mut elements = HashMap::new();
-    for id in cx.module.exprs.ids() {
-        if let Expr { kind: ExprKind::Index { .. }, ty, .. } = cx.module[id]
-            && !ty.is_numeric()
-            && !ty.is_array()
+    let mut scan = Scan::new(cx.module);
+    while let Some(id) = scan.find(cx.module, may_pick_resource) {
+        if !cx.module[id].ty.is_array()
             && let Some((array, position)) = fixed_element(cx.module, id)
         {
             let element = *elements.entry((array, position)).or_insert_with(|| add_element(cx, array, position));
             cx.module[id].kind = ExprKind::Variable(element);
         }
     }
+}
+
+fn may_pick_resource(expr: &Expr) -> bool {
+    !expr.ty.is_numeric() && matches!(expr.kind, ExprKind::Index { .. })
 }
 
 fn is_resource_array(module: &Module, id: VariableId) -> bool {
@@ -112,10 +116,8 @@ fn pivot_of_site(module: &Module, site: ExprId) -> Option<(ExprId, ExprId)> {
 /// The smallest expressions that give a value, and need such an element for it. Each follows those inside it.
 fn sites(module: &Module) -> Vec<ExprId> {
     let (mut sites, mut places) = (Vec::new(), HashSet::new());
-    let is_pivot = |id: ExprId| {
-        matches!(module[id].kind, ExprKind::Index { .. }) && !module[id].ty.is_numeric() && pivot(module, id).is_some()
-    };
-    if !module.exprs.ids().any(is_pivot) {
+    let mut scan = Scan::new(module);
+    if !std::iter::from_fn(|| scan.find(module, may_pick_resource)).any(|id| pivot(module, id).is_some()) {
         return sites;
     }
     for_each_written(module, |id| {

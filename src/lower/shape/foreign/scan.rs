@@ -2,21 +2,37 @@
 
 use crate::arena::Id;
 use crate::ir::{Expr, ExprId, Module};
+use std::ops::Range;
 
-/// A way through the expressions that a module has when it starts. The module may change between its steps.
+/// A way through the expressions that a module has when it starts, but for those of the functions that the shader cannot
+/// reach. The module may change between its steps.
 pub struct Scan {
-    next: usize,
+    runs: Range<usize>,
+    /// What is left of the current run.
+    left: Range<usize>,
     end: usize,
 }
 
 impl Scan {
     pub fn new(module: &Module) -> Scan {
-        Scan { next: 0, end: module.exprs.all().len() }
+        Scan { runs: module.reached_runs(), left: 0..0, end: module.exprs.all().len() }
     }
 
     #[inline]
-    pub fn find(&mut self, module: &Module, is_wanted: impl FnMut(&Expr) -> bool) -> Option<ExprId> {
-        self.next += module.exprs.all()[self.next..self.end].iter().position(is_wanted)? + 1;
-        Some(Id::new(self.next - 1))
+    pub fn find(&mut self, module: &Module, mut is_wanted: impl FnMut(&Expr) -> bool) -> Option<ExprId> {
+        loop {
+            if let Some(skipped) = module.exprs.all()[self.left.clone()].iter().position(&mut is_wanted) {
+                return self.left.nth(skipped).map(Id::new);
+            }
+            let run = module.reached_run(self.runs.next()?);
+            let start = run.ids().next().map_or(self.end, Id::index).min(self.end);
+            self.left = start..self.end.min(start + run.len());
+        }
     }
+}
+
+/// Whether a [`Scan`] would find anything.
+#[inline]
+pub fn has_any(module: &Module, is_wanted: impl FnMut(&Expr) -> bool) -> bool {
+    Scan::new(module).find(module, is_wanted).is_some()
 }

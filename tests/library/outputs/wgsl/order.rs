@@ -66,3 +66,8 @@ fn a_deep_expression_is_broken_up() {
     let output = running("", &format!("color = v{};", " * v".repeat(200))).output();
     assert_eq!(output.count("let part"), 4);
 }
+
+#[test]
+fn a_constant_after_an_effect_does_not_make_a_constant_expression() {
+    running("", "color.x = sqrt((color.y++, -1.0));").has(&["var value = -1.0;", "sqrt(value)"]);
+}

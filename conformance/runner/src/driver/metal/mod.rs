@@ -84,12 +84,14 @@ impl Processor {
 /// Adds a function that calls `main0` with the varying `pixel`, and with each buffer by the number that the text gives it.
 fn with_entry(text: &str) -> String {
     let numbers = text.split("[[buffer(").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
-    let buffers: String = numbers.map(|number| format!(", buffers[{number}]")).collect();
+    let pixel = text.contains("[[stage_in]]").then(|| "{int2(x, y)}".to_owned());
+    let arguments =
+        Vec::from_iter(pixel.into_iter().chain(numbers.map(|number| format!("buffers[{number}]")))).join(", ");
     format!(
         "{text}
 extern \"C\" bool shade(int x, int y, const Bound *buffers, packed_float4 *color) {{
     is_discarded = false;
-    auto output = main0({{int2(x, y)}}{buffers});
+    auto output = main0({arguments});
     *color = reinterpret_cast<float4 &>(output);
     return !is_discarded;
 }}

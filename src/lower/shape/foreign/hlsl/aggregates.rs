@@ -3,6 +3,7 @@
 use crate::ir::{Bits, Expr, ExprId, ExprKind, Module, Node, QualifierFlags, StmtKind, Storage};
 use crate::lang::Builtin;
 use crate::lower::context::Lowering;
+use crate::lower::shape::foreign::scan::has_any;
 use crate::lower::shape::foreign::temporaries::Prelude;
 
 const EXCHANGES: [Builtin; 3] = [Builtin::AtomicExchange, Builtin::ImageAtomicExchange, Builtin::ImageAtomicCompSwap];
@@ -12,7 +13,7 @@ const EXCHANGES: [Builtin; 3] = [Builtin::AtomicExchange, Builtin::ImageAtomicEx
 pub fn name_aggregates(cx: &mut Lowering) {
     let module = &mut *cx.module;
     let has_atomics = EXCHANGES.iter().any(|&exchange| module.notes.builtins.contains(exchange));
-    if !has_atomics && !module.exprs.all().iter().any(|expr| !expr.ty.is_numeric() && needs_name(module, expr)) {
+    if !has_atomics && !has_any(module, |expr| !expr.ty.is_numeric() && needs_name(module, expr)) {
         return;
     }
     let mut found = Vec::new();

@@ -232,6 +232,10 @@ impl Hoister<'_> {
             ExprKind::Binary { op: BinaryOp::Comma, left, right } => {
                 self.effect(left);
                 self.module.replace(id, right);
+                // The target would fold what is around a constant, and refuse what GLSL leaves to run time.
+                if self.module[id].value.is_some() && self.module[id].ty.is_numeric() {
+                    self.keep_now(id, "value");
+                }
                 return self.expr(id);
             }
             ExprKind::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), left, right } => {

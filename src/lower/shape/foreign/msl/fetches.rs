@@ -5,6 +5,7 @@ use crate::ir::{Bits, ExprId, ExprKind, Module};
 use crate::lang::{BinaryOp, Builtin, Scalar, Type};
 use crate::lower::context::Lowering;
 use crate::lower::shape::foreign::intrinsics::{Intrinsics, Operation, Parts};
+use crate::lower::shape::foreign::scan::Scan;
 use crate::lower::shape::foreign::temporaries::Prelude;
 use crate::source::Span;
 
@@ -16,7 +17,8 @@ pub fn guard_fetches(cx: &mut Lowering) {
     if !intrinsics.has(Operation::Fetch) && !intrinsics.has(Operation::Size) {
         return;
     }
-    for id in module.exprs.ids() {
+    let mut scan = Scan::new(module);
+    while let Some(id) = scan.find(module, |expr| matches!(expr.kind, ExprKind::Call { .. })) {
         let ExprKind::Call { function, arguments } = module[id].kind else { continue };
         let Some(intrinsic) = intrinsics.get(function) else { continue };
         let is_guarded = intrinsic.operation == Operation::Fetch && cx.config.options.clamp_indices;

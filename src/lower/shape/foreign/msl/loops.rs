@@ -41,7 +41,7 @@ fn count_writes(module: &Module) -> Vec<u8> {
             counts[root.index()] = counts[root.index()].saturating_add(1);
         }
     };
-    for expr in module.exprs.all() {
+    for expr in module.reached_runs().flat_map(|run| &module[module.reached_run(run)]) {
         match expr.kind {
             ExprKind::Assign { target, .. } => count(target),
             ExprKind::Unary { op, operand } if op.writes() => count(operand),
