@@ -44,6 +44,9 @@ pub struct Habits {
     /// How many texts have what only Vulkan has, and how many what it lacks.
     for_vulkan: usize,
     for_opengl: usize,
+    /// Whether a host makes shader modules, as for Vulkan, and whether one hands source text to OpenGL.
+    makes_modules: bool,
+    gives_source: bool,
     /// The files of the texts without `main` that state a default precision.
     precision_headers: Vec<PathBuf>,
     precisions: Precisions,
@@ -175,6 +178,8 @@ impl Habits {
         self.is_project = true;
         self.has_web_host |= is_for_web;
         self.has_native_host |= !is_for_web;
+        self.makes_modules |= text.contains("ShaderModule");
+        self.gives_source |= text.contains("ShaderSource") || text.contains(".shader_source(");
         self.host_words.extend(Engine::supplied_by(text).map(str::to_owned));
         let mut counts: HashMap<&str, isize> = HashMap::new();
         for (text, step) in [(text, 1)].into_iter().chain(units.iter().map(|unit| (unit.text(), -1))) {
@@ -277,6 +282,20 @@ impl Habits {
     /// Whether a shader with no sign of Vulkan is for it all the same. A loose uniform is a mistake if no other has one.
     pub fn is_for_vulkan(&self, has_loose_uniform: bool) -> bool {
         self.for_vulkan >= self.for_opengl.max(1) && !(has_loose_uniform && self.for_opengl > 1)
+    }
+
+    /// Whether a host makes modules, and nothing shows OpenGL.
+    pub fn is_only_for_vulkan(&self) -> bool {
+        self.makes_modules && !self.shows_opengl()
+    }
+
+    /// Whether something shows OpenGL, and no host makes modules.
+    pub fn is_only_for_opengl(&self) -> bool {
+        !self.makes_modules && self.shows_opengl()
+    }
+
+    fn shows_opengl(&self) -> bool {
+        self.gives_source || self.for_opengl > 0
     }
 
     pub fn is_for_web(&self) -> bool {

@@ -35,6 +35,8 @@
 mod branches;
 mod bundle;
 mod check;
+#[cfg(feature = "vulkan-in")]
+mod conventions;
 mod coverage;
 mod doubt;
 mod embedded;

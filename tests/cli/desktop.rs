@@ -77,3 +77,54 @@ fn a_stage_may_have_several_files() {
     assert!(reply["shaders"][0]["code"].as_str().unwrap().contains("vec4(2.0"), "{reply}");
     assert_eq!(reply["shaders"][1], json!({ "ok": true, "log": "" }));
 }
+
+/// It is valid for both OpenGL and Vulkan.
+const FOR_EITHER: &str = "#version 450
+layout(binding = 0) buffer Scene { float scales[2]; mat4 view; };
+layout(location = 0) in vec4 at;
+void main() { gl_Position = view * at; }";
+
+/// The spec as which `a.vert` is translated, among some other files.
+fn spec_taken(source: &str, others: &[(&str, &str)], flags: &str) -> &'static str {
+    let folder = Folder::with(&[&[("a.vert", source)], others].concat());
+    let result = |spec: &str| folder.run(&format!("translate a.vert {flags} {spec}")).bytes;
+    let taken = result("");
+    let alike: Vec<_> = ["gl", "vulkan"].into_iter().filter(|it| result(&format!("--spec {it}")) == taken).collect();
+    assert_eq!(alike.len(), 1, "{flags}");
+    alike[0]
+}
+
+#[test]
+fn a_shader_for_either_api_keeps_its_conventions_outside_opengl() {
+    for target in ["spirv", "vulkan", "wgsl", "hlsl", "msl"] {
+        assert_eq!(spec_taken(FOR_EITHER, &[], &format!("--to {target}")), "vulkan");
+    }
+    assert_eq!(spec_taken(FOR_EITHER, &[], "--to minified"), "gl");
+    let layout =
+        &Folder::with(&[("a.vert", FOR_EITHER)]).run("reflect a.vert --format json").json()["shaders"][0]["vulkan"];
+    assert_eq!(layout["descriptors"][0]["members"][1]["offset"], 16);
+}
+
+#[test]
+fn any_sign_of_opengl_gives_its_conventions() {
+    let taken = |source: &str, others: &[(&str, &str)]| spec_taken(source, others, "--to spirv");
+    let unbound = FOR_EITHER.replace("layout(binding = 0) ", "");
+    for source in [&unbound, &FOR_EITHER.replace("450", "430"), &FOR_EITHER.replace("* at", "* at * gl_VertexID")] {
+        assert_eq!(taken(source, &[]), "gl", "{source}");
+    }
+    let loose = ("b.vert", "#version 450\nuniform vec4 at;\nvoid main() { gl_Position = at; }");
+    let opengl = ("gl.c", "void load(void) { glShaderSource(shader, 1, &text, 0); }");
+    let vulkan = ("vk.c", "VkShaderModule module;");
+    for sign in [loose, opengl, ("chamfer.toml", "spec = 'gl'")] {
+        assert_eq!(taken(FOR_EITHER, &[sign]), "gl", "{sign:?}");
+    }
+    assert_eq!(taken(FOR_EITHER, &[loose, opengl, vulkan]), "vulkan");
+    assert_eq!(spec_taken(&unbound, &[], "--to spirv --assign-bindings"), "vulkan");
+    Folder::with(&[("a.vert", &unbound), vulkan]).run("translate a.vert --to spirv").fails(1, "binding");
+}
+
+#[test]
+fn a_member_shows_no_location_that_it_lacks() {
+    let folder = Folder::with(&[("a.vert", "#version 330\nout Data { vec2 uv; };\nvoid main() { uv = vec2(0); }")]);
+    assert!(!folder.run("reflect a.vert").success().contains("location"));
+}

@@ -279,3 +279,28 @@ fn the_tree_is_annotated_in_both_formats() {
     assert_eq!(index["parts"][0]["declaration"]["line"], 3);
     assert_eq!(index["parts"][1]["value"][0], "1");
 }
+
+#[test]
+fn the_suffix_of_the_output_chooses_the_language() {
+    let folder = pair();
+    for (file, language) in [
+        ("a.spv", "spirv"),
+        ("a.spvasm", "spirv-asm"),
+        ("a.wgsl", "wgsl"),
+        ("a.hlsl", "hlsl"),
+        ("a.metal", "msl"),
+        ("a.txt", "essl"),
+    ] {
+        folder.run(&format!("translate a.vert -o {file}")).success();
+        assert_eq!(folder.read(file), folder.run(&format!("translate a.vert --to {language}")).bytes, "{file}");
+    }
+    folder.run("translate a.vert --to essl -o a.wgsl").success();
+    assert!(folder.text("a.wgsl").starts_with("#version 100"));
+    folder.run("translate a.vert a.frag --to spirv -o both.spv").fails(2, "-o must be a folder");
+    assert!(!folder.path("both.spv").exists());
+}
+
+#[test]
+fn a_heading_after_minified_text_has_its_own_line() {
+    assert!(pair().run("translate a.vert a.frag --to minified").success().contains("}\n// a.frag\n"));
+}

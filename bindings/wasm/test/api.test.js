@@ -164,6 +164,14 @@ test("Vulkan GLSL keeps its sets and bindings, and has stages of its own", () =>
   assert.deepEqual([full.check(miss).ok, check(miss).ok], [true, false]);
 });
 
+test("from GLSL 4.50 on, a shader that leaves OpenGL is Vulkan's unless the spec says otherwise", () => {
+  const shader = vertex("#version 450\nlayout(location = 0) in vec4 at; void main() { gl_Position = at; }");
+  const words = (spec) => full.translate(shader, { spec, output: "spirv" }).spirv;
+  assert.deepEqual(words(undefined), words("vulkan"));
+  assert.notDeepEqual(words(undefined), words("gl"));
+  assert.ok(full.translate(vertex("#version 450\nuniform vec4 at; void main() { gl_Position = at; }")).ok);
+});
+
 test("a SPIR-V module is read as a shader that translates like any other", () => {
   const source = "#version 450\nlayout(constant_id = 7) const float SIZE = 1.0; void main() { gl_PointSize = SIZE; }";
   const { spirv } = full.translate(vertex(source), { spec: "vulkan", output: "spirv" });

@@ -35,8 +35,13 @@ export function specOf({ spec, shaders }: Sketch): Spec | undefined {
   }
   const errorsWith = (spec?: Spec) => shaders.flatMap((shader) => check(shader, { spec }).diagnostics).filter(isError);
   const usual = errorsWith(undefined).length;
-  const mayBeVulkan = usual > 0 && shaders.every(({ source }) => /\b(4\d0|3[12]0)\b/.test(versionLine(source)));
-  return mayBeVulkan && errorsWith("vulkan").length < usual ? "vulkan" : undefined;
+  const versions = shaders.map(({ source }) => versionLine(source));
+  const forVulkan = versions.every((line) => /\b(4\d0|3[12]0)\b/.test(line)) ? errorsWith("vulkan").length : Infinity;
+  if (forVulkan < usual) {
+    return "vulkan";
+  }
+  // From 4.50 on, the package would otherwise choose by the output.
+  return forVulkan > usual && versions.some((line) => /\b4[56]0\b/.test(line)) ? "gl" : undefined;
 }
 
 /** A fragment shader that is alone, or has only the page's own vertex shader, gets one that fits it. */

@@ -63,12 +63,27 @@ fn entry_point_suffix(name: &str, input: &Input, is_last: bool) -> String {
     parts.into_iter().flatten().flat_map(|part| [".", part]).collect()
 }
 
+/// The language that the suffix of a file stands for, as `--to` spells it.
+pub fn language_of(file: &Path) -> Option<&'static str> {
+    match file.extension().filter(|_| !names_folder(file))?.to_str()? {
+        "spv" => Some("spirv"),
+        "spvasm" => Some("spirv-asm"),
+        "wgsl" => Some("wgsl"),
+        "hlsl" => Some("hlsl"),
+        "metal" => Some("msl"),
+        _ => None,
+    }
+}
+
+fn names_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
 pub fn write(products: &[Product], output: Option<&Path>, disk: &Disk) -> io::Result<()> {
     // A stage that several programs share is made for each.
     let mut seen = HashSet::new();
     let products: &[&Product] = &products.iter().filter(|product| seen.insert(*product)).collect::<Vec<_>>();
     let is_binary = products.iter().any(|product| matches!(product.contents, Contents::Binary(_)));
-    let names_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
     match (output, products) {
         (None, _) if is_binary && (products.len() > 1 || io::stdout().is_terminal()) => {
             let paths = paths_in(&disk.current_folder, products);
@@ -81,7 +96,7 @@ pub fn write(products: &[Product], output: Option<&Path>, disk: &Disk) -> io::Re
         }
         _ if output.is_none_or(is_standard_stream) => print(products, disk),
         (Some(file), [_]) if !names_folder(file) => write_files(products, &[disk.absolute(file)], disk),
-        (Some(file), _) if file.is_file() => Err(io::Error::other(format!(
+        (Some(file), _) if file.is_file() || language_of(file).is_some() => Err(io::Error::other(format!(
             "there are several results, so -o must be a folder, and {} is a file",
             file.display()
         ))),
@@ -98,6 +113,10 @@ fn print(products: &[&Product], disk: &Disk) -> io::Result<()> {
         match &product.contents {
             Contents::Text(text, _) => output.write_all(defused(text).as_bytes())?,
             Contents::Binary(bytes) => output.write_all(bytes)?,
+        }
+        // Minified text has no last line end, and the next heading or the prompt needs one.
+        if matches!(&product.contents, Contents::Text(text, _) if !text.is_empty() && !text.ends_with('\n')) {
+            writeln!(output)?;
         }
     }
     output.flush()

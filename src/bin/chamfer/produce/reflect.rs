@@ -43,7 +43,8 @@ impl Reflect {
     pub fn run(self) -> io::Result<ExitCode> {
         self.common.run(|session| {
             let mut listing = Listing::default();
-            for mut inputs in session.programs_for(&self.target)? {
+            let prefers_vulkan = self.target.settled(true)?.is_beyond_opengl();
+            for mut inputs in session.programs_for(&self.target, prefers_vulkan)? {
                 let target = self.target.settled(inputs.iter().all(|input| input.config.spec == Spec::Vulkan))?;
                 inputs.iter_mut().try_for_each(|input| target.apply(input, session.project))?;
                 if let Some(shaders) = session.check(&inputs) {

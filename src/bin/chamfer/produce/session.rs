@@ -55,6 +55,10 @@ pub struct Session<'a> {
 }
 
 impl Common {
+    pub fn output(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
     /// Lets `produce` fill in the session's products, and writes them.
     pub fn run(&self, produce: impl FnOnce(&mut Session) -> io::Result<()>) -> io::Result<ExitCode> {
         let mut opened = self.sources.open(&self.paths)?;
@@ -131,22 +135,32 @@ impl<'a> Session<'a> {
 
     /// The stages of each program, ready for the compiler.
     pub fn programs(&mut self) -> Vec<Vec<Input<'a>>> {
-        self.prepare(&|_, _| Ok(()))
+        self.prepare(false, &|_, _| Ok(()))
     }
 
-    /// The same, with the modules checked for `target`.
-    pub fn programs_for(&mut self, target: &TargetArguments) -> io::Result<Vec<Vec<Input<'a>>>> {
-        if self.modules.is_empty() {
+    /// The same, with the modules checked for `target`. A source that suits both APIs is Vulkan's if `prefers_vulkan`.
+    pub fn programs_for(&mut self, target: &TargetArguments, prefers_vulkan: bool) -> io::Result<Vec<Vec<Input<'a>>>> {
+        if self.modules.is_empty() && !prefers_vulkan {
             return Ok(self.programs());
         }
         let (target, project) = (target.settled(true)?, self.project);
-        Ok(self.prepare(&|path, config| target.configure(config, path, project).map_err(|error| error.to_string())))
+        let configure =
+            |path: &Path, config: &mut Config| target.configure(config, path, project).map_err(|it| it.to_string());
+        Ok(self.prepare(prefers_vulkan, &configure))
     }
 
-    fn prepare(&mut self, configure: &dyn Fn(&Path, &mut Config) -> Result<(), String>) -> Vec<Vec<Input<'a>>> {
+    fn prepare(
+        &mut self,
+        prefers_vulkan: bool,
+        configure: &dyn Fn(&Path, &mut Config) -> Result<(), String>,
+    ) -> Vec<Vec<Input<'a>>> {
         let mut prepared = Vec::new();
         for units in std::mem::take(&mut self.programs) {
-            match self.project.prepare(&units, self.variant) {
+            let inputs = match prefers_vulkan {
+                true => self.project.prepare_preferring_vulkan(&units, self.variant, &mut self.compiler, configure),
+                false => self.project.prepare(&units, self.variant),
+            };
+            match inputs {
                 Ok(inputs) => prepared.push(inputs),
                 Err(problem) => self.refuse(&problem),
             }

@@ -33,7 +33,7 @@ fn add_variable(rows: &mut Vec<Row>, kind: &str, variable: Variable, depth: usiz
         INDENT.repeat(depth) + variable.name(),
         variable.type_name().to_owned() + &sizes.collect::<String>(),
         cell(variable.precision()),
-        cell(variable.location()),
+        cell(variable.location().filter(|_| !variable.has_implicit_location())),
         cell(variable.binding()),
         cell(variable.offset()),
         cell(variable.array_stride().or(variable.matrix_stride()).filter(|&stride| stride > 0)),

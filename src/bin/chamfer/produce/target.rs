@@ -18,8 +18,8 @@ const KEEP_NAMES: &str = "keep_names";
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Target")]
 pub struct TargetArguments {
-    /// The language to translate to; `glsl` is the lowest desktop version that holds the shader [default: vulkan for a SPIR-V
-    /// module and to reflect Vulkan GLSL, otherwise essl]
+    /// The language to translate to; `glsl` is the lowest desktop version that holds the shader [default: by the
+    /// suffix of -o; vulkan for a SPIR-V module and to reflect Vulkan GLSL; otherwise essl]
     #[arg(long, value_name = "LANGUAGE", value_parser = languages())]
     to: Option<String>,
     /// Gives every name a prefix, as a browser does, and not only those that the target reserves
@@ -89,6 +89,11 @@ impl TargetArguments {
         settled.validate().map(|()| settled)
     }
 
+    /// Takes `language` unless they name one.
+    pub fn default_to(&mut self, language: Option<&str>) {
+        self.to = self.to.take().or(language.map(str::to_owned));
+    }
+
     fn language(&self) -> &str {
         self.to.as_deref().unwrap_or("essl")
     }
@@ -111,6 +116,11 @@ impl TargetArguments {
     /// Whether a translation lists its bindings.
     pub fn has_bindings(&self) -> bool {
         self.target().lists_bindings()
+    }
+
+    /// Whether the target is for another API than OpenGL.
+    pub fn is_beyond_opengl(&self) -> bool {
+        self.target().is_for_vulkan() || self.has_bindings()
     }
 
     /// What follows the name of a source in that of its text.

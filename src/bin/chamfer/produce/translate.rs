@@ -1,6 +1,6 @@
 //! `chamfer translate`.
 
-use super::output::{Contents, Product};
+use super::output::{Contents, Product, language_of};
 use super::session::{Common, Session};
 use super::target::TargetArguments;
 use crate::assembly::disassemble;
@@ -21,10 +21,11 @@ pub struct Translate {
 }
 
 impl Translate {
-    pub fn run(self) -> io::Result<ExitCode> {
+    pub fn run(mut self) -> io::Result<ExitCode> {
+        self.target.default_to(self.common.output().and_then(language_of));
         let mut unused: BTreeSet<&str> = self.target.chosen_names().collect();
         let code = self.common.run(|session| {
-            for mut inputs in session.programs_for(&self.target)? {
+            for mut inputs in session.programs_for(&self.target, self.target.is_beyond_opengl())? {
                 let is_module = inputs.iter().all(|input| input.unit.entry_point().is_some());
                 let target = self.target.settled(is_module)?;
                 inputs.iter_mut().try_for_each(|input| target.apply(input, session.project))?;

@@ -1,6 +1,6 @@
 //! The caller's options, and the library's `Config` for them.
 
-use chamfer::{Config, Extensions, Resources, Setting, Spec, Stage, Target};
+use chamfer::{Config, Extensions, Resources, Setting, Spec, Stage, Target, Version};
 use wasm_bindgen::prelude::*;
 
 /// What the caller chose. The spec may be left to each shader, and the defaults of the rest depend on it, so the
@@ -141,13 +141,21 @@ impl Settings {
         Ok(())
     }
 
-    /// The chosen spec, or else the usual one for the shader's stage and version, if this module has it.
+    /// The chosen spec, or else the usual one for the shader's stage, version and output, if this module has it.
     pub fn spec_for(&self, stage: Stage, source: &str) -> Spec {
         self.spec.unwrap_or_else(|| {
             let version = chamfer::declared_version(source).unwrap_or_default();
-            let usual = if Stage::OF_OPENGL.contains(&stage) { Spec::usual_for(version) } else { Spec::Vulkan };
+            let is_for_vulkan = !Stage::OF_OPENGL.contains(&stage)
+                || cfg!(feature = "full") && version.is_at_least(Version::Gl450) && self.leaves_opengl();
+            let usual = if is_for_vulkan { Spec::Vulkan } else { Spec::usual_for(version) };
             if is_readable(usual) { usual } else { Spec::WebGl2 }
         })
+    }
+
+    /// Whether the output is for another API, where a shader that is taken for OpenGL's would have its depth remapped.
+    fn leaves_opengl(&self) -> bool {
+        let target = self.config(Spec::Vulkan).target;
+        target.is_for_vulkan() || target.lists_bindings()
     }
 
     pub fn config(&self, spec: Spec) -> Config {
