@@ -1,24 +1,12 @@
 // Makes a whole shader of one that Shadertoy takes. The visitor's text is included, so that its positions stay its own.
 
 import { check, type Include, type Shader } from "chamfer/full";
+import engine from "../../../../src/project/engine/data/shadertoy.txt?raw";
 
 /** The name of the text that stands around the visitor's. */
 export const WRAPPER = "shadertoy";
 
-const INPUTS = {
-  iResolution: "vec3",
-  iTime: "float",
-  iTimeDelta: "float",
-  iFrameRate: "float",
-  iFrame: "int",
-  iChannelTime: "float[4]",
-  iChannelResolution: "vec3[4]",
-  iMouse: "vec4",
-  iDate: "vec4",
-  iSampleRate: "float",
-};
-
-const CHANNELS = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+const CHANNELS = [0, 1, 2, 3];
 
 export interface Wrapped {
   shader: Shader;
@@ -34,35 +22,33 @@ export function isToy({ stage, source }: Shader): boolean {
 export function wrapped(source: string): Wrapped {
   const include: Include = (_, includer) => (includer === WRAPPER ? source : undefined);
   const code = withoutComments(source);
-  const errorsWith = (inputs: Record<string, string>) => {
-    const { diagnostics } = check(wrapper(code, inputs), { include });
+  const errorsWith = (cubes: number[]) => {
+    const { diagnostics } = check(wrapper(code, cubes), { include });
     return diagnostics.filter(({ severity }) => severity === "error").length;
   };
 
-  let inputs: Record<string, string> = { ...INPUTS, ...Object.fromEntries(CHANNELS.map((name) => [name, "sampler2D"])) };
-  for (const channel of CHANNELS.filter((name) => code.includes(name))) {
-    const other = { ...inputs, [channel]: "samplerCube" };
-    inputs = errorsWith(other) < errorsWith(inputs) ? other : inputs;
+  let cubes: number[] = [];
+  for (const channel of CHANNELS.filter((number) => code.includes(`iChannel${String(number)}`))) {
+    const more = [...cubes, channel];
+    cubes = errorsWith(more) < errorsWith(cubes) ? more : cubes;
   }
-  return { shader: wrapper(code, inputs), include };
+  return { shader: wrapper(code, cubes), include };
 }
 
-function wrapper(code: string, inputs: Record<string, string>): Shader {
-  const isDeclared = (name: string) => new RegExp(`\\buniform\\b[^;]*\\b${name}\\b`).test(code);
-  const uniforms = Object.entries(inputs).filter(([name]) => !isDeclared(name));
-  const source = `#version 300 es
-#define HW_PERFORMANCE 1
-precision highp float;
-precision highp int;
-precision mediump sampler3D;
-${uniforms.map(([name, type]) => `uniform ${type} ${name};`).join("\n")}
-out vec4 shadertoy_color;
-#include "image"
-void main() {
-    mainImage(shadertoy_color, gl_FragCoord.xy);
-}
-`;
-  return { stage: "fragment", name: WRAPPER, source };
+/** The prelude and the `main` that `chamfer check` gives such a shader. */
+function wrapper(code: string, cubes: number[]): Shader {
+  const [, prelude = "", main = ""] = engine.split(/^\[.*\]\r?$/m);
+  const holds = (negation: string, name: string) =>
+    negation ? !new RegExp(`\\buniform\\b[^;]*\\b${name}\\b`).test(code) : new RegExp(`\\b${name}\\b`).test(code);
+  const declarations = prelude
+    .replace(/^#default CHANNEL(\d)_TYPE .*/gm, (line, number: string) =>
+      cubes.includes(Number(number)) ? line.replace("sampler2D", "samplerCube") : line,
+    )
+    .replace(/^#default /gm, "#define ")
+    .replace(/^when (!?)(\w+): (.*)/gm, (_, negation: string, name: string, line: string) =>
+      holds(negation, name) ? line : "",
+    );
+  return { stage: "fragment", name: WRAPPER, source: `#version 300 es\n${declarations}\n#include "image"\n${main}` };
 }
 
 export function withoutComments(source: string): string {
