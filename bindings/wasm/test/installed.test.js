@@ -46,6 +46,14 @@ test("the manual's examples print what their comments say", () => {
   }
 });
 
+test("it compiles a Vulkan shader, and writes WGSL of the module", () => {
+  const script = `import { decompile, translate } from "chamfer/full";
+    const source = "#version 450\\nlayout(set = 1, binding = 2) buffer Counter { uint count; }; void main() { count++; }";
+    const { spirv } = translate({ stage: "compute", source }, { spec: "vulkan", output: "spirv" });
+    console.log(translate(decompile(spirv), { spec: "vulkan", output: "wgsl" }).code);`;
+  assert.match(succeed("node", "--input-type=module", "--eval", script), /@group\(1\) @binding\(2\)[^]*@compute/);
+});
+
 test("its types take right calls and refuse wrong ones", () => {
   write(project, {
     "typed.ts": `import { check, Compiler, translate } from "chamfer";
