@@ -1,6 +1,6 @@
 //! Files as people really save them, and `--fix`, which must keep them so.
 
-use crate::support::Folder;
+use crate::support::{BROKEN, Folder};
 
 const SHADER: &str = "#version 300 es\n// note\nvoid main() {\n  /* ab */ gl_PointSize = 1;\n}\n";
 
@@ -95,4 +95,45 @@ fn a_fix_keeps_links_and_permissions() {
     std::fs::set_permissions(folder.path("real.txt"), PermissionsExt::from_mode(0o440)).unwrap();
     folder.run("check --fix").fails(2, "read-only");
     assert_eq!(folder.text("real.txt"), SHADER);
+}
+
+#[test]
+fn each_kind_of_file_and_command_takes_them() {
+    let vulkan = "#version 450\n// note\n#include \"size.h\"\nvoid main() { gl_PointSize = size + gl_VertexIndex; }\n";
+    let files = [
+        ("a.vert", vulkan),
+        ("size.h", "// note\nconst float size = 2;\n"),
+        ("old.frag", "#version 120\n// note\nvoid main() { gl_FragColor = gl_Color; }\n"),
+        ("main.cpp", "// note\nauto vertex = R\"(#version 330\nvoid main() { gl_PointSize = corner; })\";\n"),
+        (
+            "page.html",
+            "<!-- note -->\n<script type=\"x-shader/x-vertex\">\nvoid main() { gl_PointSize = 1; }\n</script>\n",
+        ),
+        ("mesh.vs", "// note\nvoid main() { gl_Position = projectionMatrix * vec4(position, 1.0); }\n"),
+        ("package.json", "{\n\"dependencies\": { \"three\": \"*\" }\n}\n"),
+    ];
+    let commands = [
+        "check --verbose --format short",
+        "translate a.vert old.frag --no-link --to wgsl",
+        "compat glslc a.vert -o -",
+        "compat glslang old.frag",
+    ];
+    let folder = Folder::with(&files);
+    let results = || commands.map(|command| folder.run(command)).map(|run| (run.code, run.bytes));
+    let clean = results();
+    assert_eq!(clean.each_ref().map(|(code, _)| *code), [1, 0, 0, 0]);
+    for (way, (name, _)) in saved("").into_iter().enumerate() {
+        files.iter().for_each(|(file, text)| folder.write(file, &saved(text)[way].1));
+        assert_eq!(results(), clean, "{name}");
+    }
+}
+
+#[test]
+fn a_baseline_is_read_however_it_was_saved() {
+    let folder = Folder::with(&[("a.vert", BROKEN)]);
+    folder.run("check --write-baseline").success();
+    for (name, baseline) in saved(&folder.text("chamfer-baseline.json")) {
+        folder.write("chamfer-baseline.json", baseline);
+        assert_eq!(folder.run("check").code, 0, "{name}");
+    }
 }
