@@ -6,7 +6,8 @@ use crate::ir::{Contents, Expr, ExprId, ExprKind, Length, Module, StmtKind, Stor
 use crate::lang::{BinaryOp, Precision, Role, Type};
 use crate::lower::context::Lowering;
 use crate::lower::reach::for_each_written;
-use hashbrown::{HashMap, HashSet};
+use crate::sort::sort_by_rank;
+use hashbrown::HashSet;
 use std::fmt::Write;
 
 /// Gives each element that the shader mentions a variable of its own. What takes an element at a run-time index becomes
@@ -21,15 +22,15 @@ pub fn split_resource_arrays(cx: &mut Lowering) {
     for site in sites(module) {
         select(cx, site);
     }
-    let mut elements = HashMap::new();
-    let mut scan = Scan::new(cx.module);
-    while let Some(id) = scan.find(cx.module, may_pick_resource) {
-        if !cx.module[id].ty.is_array()
-            && let Some((array, position)) = fixed_element(cx.module, id)
-        {
-            let element = *elements.entry((array, position)).or_insert_with(|| add_element(cx, array, position));
-            cx.module[id].kind = ExprKind::Variable(element);
-        }
+    let (module, mut scan) = (&*cx.module, Scan::new(cx.module));
+    let picks = std::iter::from_fn(|| scan.find(module, may_pick_resource)).filter(|&id| !module[id].ty.is_array());
+    let mut mentions: Vec<_> = picks.filter_map(|id| Some((fixed_element(module, id)?, id))).collect();
+    // Elements get their numbers in the order that they are added.
+    sort_by_rank(&mut mentions, |&((array, position), _)| (array.index(), position as usize));
+    for alike in mentions.chunk_by(|one, next| one.0 == next.0) {
+        let (array, position) = alike[0].0;
+        let element = add_element(cx, array, position);
+        alike.iter().for_each(|&(_, id)| cx.module[id].kind = ExprKind::Variable(element));
     }
 }
 

@@ -91,7 +91,7 @@ fn what_metal_lacks_is_refused_by_name() {
 
 #[test]
 fn the_last_elements_of_a_long_array_share_a_sampler() {
-    let lookups: String = (0..17).map(|position| format!("color += texture(maps[{position}], v.xy);")).collect();
+    let lookups: String = (0..17).rev().map(|position| format!("color += texture(maps[{position}], v.xy);")).collect();
     let case = running("uniform sampler2D lone, maps[17];", &format!("{lookups} color += texture(lone, v.xy);"));
     case.has(&["maps_16.sample(maps_14_sampler, ", "lone.sample(lone_sampler, "]).lacks(&["maps_15_sampler"]);
     case.to("hlsl").has(&["maps_16.Sample(maps_14_sampler, "]).lacks(&["maps_15_sampler"]);

@@ -47,7 +47,7 @@ fn elements_have_opengls_names() {
         "struct Light { sampler2D maps[2]; }; uniform Light lights[2]; uniform Camera { vec4 eye; } cameras[3];";
     assert_eq!(
         listed(&running(globals, "color = texelFetch(lights[1].maps[0], ivec2(0), 0) + cameras[2].eye;"))[1..],
-        ["0:0 lights[1].maps[0]", "0:1 Camera[2] of 16: Camera.eye@0"]
+        ["0:0 Camera[2] of 16: Camera.eye@0", "0:1 lights[1].maps[0]"]
     );
 }
 
