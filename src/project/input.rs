@@ -75,7 +75,8 @@ impl<'a> Project<'a> {
             (is_stated || subject.is_part()) && self.evident_engine(subject).is_none()
         };
         let readings: Vec<Reading> = if subjects.iter().all(stands_alone) {
-            let mut readings: Vec<Reading> = subjects.iter().map(|subject| self.plain_reading(subject)).collect();
+            let readings = subjects.iter().map(|subject| self.plain_or_vulkan_reading(subject, variant));
+            let mut readings: Vec<Reading> = readings.collect::<Result<_, _>>()?;
             if readings.iter().any(|reading| reading.api == Api::Vulkan) {
                 readings.iter_mut().filter(|it| it.version.suits_vulkan()).for_each(|it| it.api = Api::Vulkan);
             }

@@ -27,15 +27,14 @@
 // 1. Find: `store` reads a file, `embedded` finds its strings, and each text is a `unit`, with a `survey` of its words.
 //    `sections` splits one that holds several stages.
 // 2. Plan: `role` tells shaders from chunks, and `pairing` makes programs.
-// 3. Read: `reading` chooses a version and an `engine`, asking the project's `habits` if it must. `input` then puts a
-//    `preamble` before the text, and applies `glslify` and `rewrite` to it.
+// 3. Read: `reading` chooses a version and an `engine`, asking the project's `habits` if it must, and `conventions`
+//    settles OpenGL or Vulkan. `input` then adds a `preamble`, and applies `glslify` and `rewrite` to the text.
 // 4. Judge: `verdict` reports all of a whole shader, and otherwise what `doubt` is sure of. `branches` and `slips` look
 //    at what the compile did not see. `outcome` gathers the report.
 
 mod branches;
 mod bundle;
 mod check;
-#[cfg(feature = "vulkan-in")]
 mod conventions;
 mod coverage;
 mod doubt;

@@ -198,6 +198,7 @@ impl<'a> Project<'a> {
             contest.run(self.readings_of_part(subject))?;
         } else {
             let plain = self.trial(subject, self.plain_reading(subject), variant, contest.compiler)?;
+            let plain = self.or_for_vulkan(plain, variant, contest.compiler)?;
             if plain.needs_no_host() || subject.settings.preludes.is_some() || !self.is_hosted(&subject.unit) {
                 return Ok(plain);
             }

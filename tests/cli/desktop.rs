@@ -128,3 +128,26 @@ fn a_member_shows_no_location_that_it_lacks() {
     let folder = Folder::with(&[("a.vert", "#version 330\nout Data { vec2 uv; };\nvoid main() { uv = vec2(0); }")]);
     assert!(!folder.run("reflect a.vert").success().contains("location"));
 }
+
+#[test]
+fn whatever_only_vulkan_takes_is_a_sign_of_it() {
+    for declarations in [
+        "layout(binding = 0) uniform textureCube sky; layout(binding = 1) uniform samplerShadow compared;",
+        "#extension GL_EXT_scalar_block_layout : require\nlayout(binding = 0, scalar) uniform Row { vec3 at[2]; };",
+        "#extension GL_KHR_vulkan_glsl : enable",
+        "layout(binding = 1000) uniform sampler2D shifted;",
+    ] {
+        let shader = |size: &str| format!("#version 450\n{declarations}\nvoid main() {{ gl_PointSize = {size}; }}");
+        let folder = Folder::with(&[("a.vert", &shader("1.0"))]);
+        assert_eq!(folder.findings(""), NONE, "{declarations}");
+        folder.run("ast a.vert").success();
+        folder.write("a.vert", shader("size"));
+        assert!(matches!(&folder.findings("")[..], [only] if only.ends_with("E0301")), "{declarations}");
+        folder.write("main.c", "void load(void) { glShaderSource(shader, 1, &text, 0); }");
+        assert!(folder.findings("").len() > 1, "{declarations}");
+    }
+    let separate =
+        "#version 450\nlayout(binding = 0) uniform textureCube sky; layout(binding = 1) uniform sampler near;
+        void main() { gl_Position = texture(samplerCube(sky, near), vec3(1)); }";
+    assert!(Folder::with(&[("a.vert", separate)]).run("translate a.vert --to glsl330").success().contains("sky_near"));
+}
