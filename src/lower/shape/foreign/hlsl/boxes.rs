@@ -1,5 +1,5 @@
-//! FXC cannot store at a run-time index into an array in a structure, unless that structure lies in an array too. It may also
-//! fail to read there, if the structure is a copy of inputs.
+//! FXC cannot store at a run-time index into an array in a structure, unless that structure lies in an array too. Reads are
+//! treated like stores. Its internal error X8000, on a read from a copy of inputs, is not cured by this.
 
 use crate::ir::{ExprId, ExprKind, FunctionId, Length, Module, StmtKind, Storage, Usage, Variable, VariableId};
 use crate::lang::Type;
