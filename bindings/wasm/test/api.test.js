@@ -13,9 +13,9 @@ const FRAGMENT = fragment(
   "a.frag",
 );
 
-test("the script that holds the main module is at most 370 kB gzipped", () => {
+test("the script that holds the main module is at most 330 kB gzipped", () => {
   const { length } = gzipSync(readFileSync(new URL("../dist/generated/main_packed.js", import.meta.url)));
-  assert.ok(length <= 370_000, `it is ${length} bytes`);
+  assert.ok(length <= 330_000, `it is ${length} bytes`);
 });
 
 test("each compiler takes the seed of its hashes from the host", (context) => {

@@ -89,7 +89,10 @@ impl Checker<'_> {
             // Its uses as a constant would all be reported too.
             variable.ty = Type::ERROR;
             variable.qualifiers.flags -= QualifierFlags::CONST;
-        } else if !is_constant && !self.try_feature(Feature::NonConstantGlobalInitializer, span) {
+        } else if !is_constant
+            && !self.is_specialized(value)
+            && !self.try_feature(Feature::NonConstantGlobalInitializer, span)
+        {
             if self.is_webgl
                 && Feature::ToleratedInitializer.is_in(self.dialect)
                 && self.is_tolerated_initializer(value)

@@ -94,7 +94,8 @@ impl Checker<'_> {
             (_, Some(BuiltinVariable::SecondaryFragDataEXT)) if self.config.spec == Spec::WebGl2 => {
                 "`gl_SecondaryFragDataEXT` in WebGL 2"
             }
-            _ if length == Length::Implicit && (!self.is_vertex_array(base) || self.stage == Stage::Mesh) => {
+            // In OpenGL, another shader of the stage may have the layout that sizes an array of vertices.
+            _ if length == Length::Implicit && (!self.is_vertex_array(base) || self.is_vulkan()) => {
                 if self.is_vulkan()
                     && let ExprKind::Variable(id) = self.module[base].kind
                     && self.leave_length_to_set(id, span)

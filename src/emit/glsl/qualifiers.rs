@@ -125,6 +125,7 @@ impl Writer<'_, Glsl<'_>> {
             Storage::PixelLocal => self.text.keyword("__pixel_localEXT"),
             Storage::PixelLocalIn => self.text.keyword("__pixel_local_inEXT"),
             Storage::PixelLocalOut => self.text.keyword("__pixel_local_outEXT"),
+            // Without `vulkan-in` nothing is a payload, and the words below are left out of the build.
             _ if !storage.is_payload() => {}
             Storage::RayPayload => self.text.keyword("rayPayloadEXT"),
             Storage::IncomingRayPayload => self.text.keyword("rayPayloadInEXT"),
