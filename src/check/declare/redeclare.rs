@@ -191,6 +191,11 @@ impl Checker<'_> {
         } else {
             let members: Vec<Field> =
                 members.into_iter().filter_map(|member| self.builtin_member(member, all, name)).collect();
+            let is_repeated = |&at: &usize| members[..at].iter().any(|earlier| earlier.name == members[at].name);
+            if let Some(at) = (0..members.len()).find(is_repeated) {
+                self.report(Code::InvalidRedeclaration, members[at].span, "this member is listed twice");
+                return;
+            }
             match instance {
                 Some(instance) if block.storage == Storage::Input => {
                     self.redeclare_vertex_array(BuiltinVariable::In, &members, instance)
