@@ -122,6 +122,13 @@ pub struct Notes {
     pub has_opaque_sequence: bool,
 }
 
+impl Notes {
+    /// Whether the source has `nonuniformEXT`, as a call or as a qualifier.
+    pub fn has_non_uniform(&self) -> bool {
+        !(self.used_extensions & Feature::NonUniform.gate().extensions).is_empty()
+    }
+}
+
 reusable!(Notes {
     storage: dynamic_indices, unreached, unportable, loop_counts, precision_from_constants;
     values: builtins, features, enabled_extensions, used_extensions, has_discard, follows_gl_spirv, redeclares_outputs,

@@ -4,7 +4,7 @@ use super::{Glsl, Writer};
 use crate::arena::List;
 use crate::emit::text::{ANYTHING, ASSIGNMENT, POSTFIX};
 use crate::ir::{Contents, Expr, ExprId, ExprKind, StmtKind, Storage, VariableId};
-use crate::lang::{BinaryOp, Builtin, Feature, Type};
+use crate::lang::{BinaryOp, Builtin, Type};
 
 impl Writer<'_, Glsl<'_>> {
     #[cfg_attr(for_speed, inline(always))]
@@ -62,10 +62,7 @@ impl Writer<'_, Glsl<'_>> {
         let is_bound = |root: VariableId| matches!(module[root].storage(), Storage::Uniform | Storage::Buffer);
         let is_descriptor = module.types.contents(module[base].ty).intersects(Contents::OPAQUE | Contents::BLOCK)
             && module.root_variable(base).is_some_and(is_bound);
-        if !is_descriptor
-            || module[index].value.is_some()
-            || (module.notes.used_extensions & Feature::NonUniform.gate().extensions).is_empty()
-        {
+        if !is_descriptor || module[index].value.is_some() || !module.notes.has_non_uniform() {
             return self.index(base, index);
         }
         self.expr(base, POSTFIX);

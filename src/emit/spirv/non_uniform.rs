@@ -2,7 +2,7 @@
 
 use super::emitter::Emitter;
 use crate::ir::{ExprFlags, ExprId, ExprKind, Node, QualifierFlags, Storage};
-use crate::lang::{Dim, Feature, TextureClass};
+use crate::lang::{Dim, TextureClass};
 use spirv::{Capability, Decoration, Word};
 
 impl Emitter<'_> {
@@ -14,7 +14,7 @@ impl Emitter<'_> {
             module[id].flags.contains(ExprFlags::NON_UNIFORM)
                 || matches!(module[id].kind, ExprKind::Variable(it) if module[it].qualifiers.flags.contains(QualifierFlags::NON_UNIFORM))
         };
-        module.notes.features.contains(Feature::NonUniform) && module.find_expr(Node::Expr(expr), is_marked).is_some()
+        module.notes.has_non_uniform() && module.find_expr(Node::Expr(expr), is_marked).is_some()
     }
 
     /// Vulkan wants the decoration on each value that an access takes its descriptor from.
