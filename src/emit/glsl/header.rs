@@ -14,8 +14,8 @@ const MODE_LAYOUTS: [(Modes, &str); 4] = [
 ];
 
 const MODE_ATTRIBUTES: [(Modes, &str); 2] = [
-    (Modes::MAXIMAL_RECONVERGENCE, "[[maximally_reconverges]]"),
-    (Modes::SUBGROUP_UNIFORM_FLOW, "[[subgroup_uniform_control_flow]]"),
+    (Modes::MAXIMAL_RECONVERGENCE, "maximally_reconverges"),
+    (Modes::SUBGROUP_UNIFORM_FLOW, "subgroup_uniform_control_flow"),
 ];
 
 impl Writer<'_, Glsl<'_>> {
@@ -45,11 +45,16 @@ impl Writer<'_, Glsl<'_>> {
         }
     }
 
+    /// The grammar has room for only one list of them.
     pub(super) fn attributes_of_main(&mut self) {
-        for (mode, attribute) in MODE_ATTRIBUTES {
-            if self.module.layout.modes.contains(mode) {
-                self.text.keyword(attribute);
-            }
+        let mut is_open = false;
+        for (_, attribute) in MODE_ATTRIBUTES.into_iter().filter(|&(mode, _)| self.module.layout.modes.contains(mode)) {
+            self.text.push(if is_open { ", " } else { "[[" });
+            self.text.push(attribute);
+            is_open = true;
+        }
+        if is_open {
+            self.text.push("]] ");
         }
     }
 

@@ -155,9 +155,9 @@ impl<'a> Reader<'a> {
             parameters.push(text!(self, state.is_written.then_some("inout "), memory, declaration));
         }
         let (result, signature) = (self.type_name(self.type_of(id)?)?, self.buffer.call(name, parameters));
-        let attributes = if id == self.entry.function { self.entry_attributes() } else { Vec::new() };
+        let attributes = if id == self.entry.function { self.entry_attributes() } else { String::new() };
         self.functions.mark(self.word);
-        put!(self.functions, "\n", result, " ", signature, &attributes, " {\n");
+        put!(self.functions, "\n", result, " ", signature, attributes.as_str(), " {\n");
         for temporary in std::mem::take(&mut self.body.temporaries) {
             put!(self.functions, "    ", temporary, ";\n");
         }

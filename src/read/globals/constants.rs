@@ -42,10 +42,11 @@ impl Reader<'_> {
                 return Ok(self.cast(size, Numeric { scalar: Scalar::Uint, ..ty }, ty.scalar));
             }
             ConstantNull | Undef => self.zero(ty)?,
-            ConstantComposite
-            | SpecConstantComposite
-            | ConstantCompositeReplicateEXT
-            | SpecConstantCompositeReplicateEXT => self.composite(instruction)?,
+            ConstantComposite | ConstantCompositeReplicateEXT => self.composite(instruction)?,
+            SpecConstantComposite | SpecConstantCompositeReplicateEXT => {
+                self.require_for_specialized(ty)?;
+                self.composite(instruction)?
+            }
             SpecConstantOp => {
                 let operands: Vec<u32> = [ty, id].into_iter().chain(instruction.from(3).iter().copied()).collect();
                 self.expression(&instruction.with_operation(instruction.choice(2, Op::from_u32)?, &operands))?
@@ -64,6 +65,19 @@ impl Reader<'_> {
             _ if self.holds(ty, |shape| matches!(shape, Shape::Pointer { .. }))? => Ok(value),
             _ => self.declare_constant(id, Layout::default(), value),
         }
+    }
+
+    /// Without an extension, GLSL makes only vectors and cooperative matrices of constants that are still open.
+    fn require_for_specialized(&mut self, ty: Id) -> Result<()> {
+        let is_plain = match self.shape(ty)? {
+            Shape::Numeric(numeric) => !numeric.is_matrix(),
+            shape => matches!(shape, Shape::CooperativeMatrix(_)),
+        };
+        let is_open = |constant: &Instruction| constant.operand(1).is_ok_and(|id| self.specialized(id).is_none());
+        if !is_plain && self.module.specializations.iter().any(is_open) {
+            self.require("GL_EXT_spec_constant_composites");
+        }
+        Ok(())
     }
 
     fn declare_constant(&mut self, id: Id, layout: Layout, value: Value) -> Result<Value> {

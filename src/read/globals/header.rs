@@ -56,23 +56,21 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The modes that GLSL has after the parameters of `main`.
-    pub(in crate::read) fn entry_attributes(&mut self) -> Vec<&'static str> {
+    /// The modes that GLSL has in one list after the parameters of `main`.
+    pub(in crate::read) fn entry_attributes(&mut self) -> String {
         let mut attributes = Vec::new();
         for instruction in self.modes() {
             let (extension, attribute) = match instruction.choice(1, ExecutionMode::from_u32) {
                 Ok(ExecutionMode::SubgroupUniformControlFlowKHR) => {
-                    ("GL_EXT_subgroup_uniform_control_flow", " [[subgroup_uniform_control_flow]]")
+                    ("GL_EXT_subgroup_uniform_control_flow", "subgroup_uniform_control_flow")
                 }
-                Ok(ExecutionMode::MaximallyReconvergesKHR) => {
-                    ("GL_EXT_maximal_reconvergence", " [[maximally_reconverges]]")
-                }
+                Ok(ExecutionMode::MaximallyReconvergesKHR) => ("GL_EXT_maximal_reconvergence", "maximally_reconverges"),
                 _ => continue,
             };
             self.require(extension);
             attributes.push(attribute);
         }
-        attributes
+        if attributes.is_empty() { String::new() } else { format!(" [[{}]]", attributes.join(", ")) }
     }
 
     /// The constants that give the work group's size. The built-in comes before the mode.
