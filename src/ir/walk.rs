@@ -140,36 +140,25 @@ impl Module {
         }
     }
 
-    /// Like [`walk`](Self::walk), but leaves out what folded values and constant conditions keep from running.
-    pub fn walk_live(&self, node: Node, visit: &mut impl FnMut(Node) -> bool) {
-        if !visit(node) {
+    /// Like [`walk`](Self::walk) in an expression, but leaves out what folded values and constant conditions keep from running.
+    pub fn walk_live(&self, expr: ExprId, visit: &mut impl FnMut(ExprId) -> bool) {
+        if !visit(expr) || self[expr].value.is_some() {
             return;
         }
-        match node {
-            Node::Expr(expr) if self[expr].value.is_some() => return,
-            Node::Expr(expr) => match self[expr].kind {
-                ExprKind::Select { condition, accept, reject } => {
-                    if let Some(holds) = self.bool_value(condition) {
-                        return self.walk_live(Node::Expr(if holds { accept } else { reject }), visit);
-                    }
-                }
-                ExprKind::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), left, .. }
-                    if self.bool_value(left) == Some(op == BinaryOp::Or) =>
-                {
-                    return;
-                }
-                _ => {}
-            },
-            Node::Stmt(stmt) => {
-                if let StmtKind::If { condition, accept, reject, .. } = self[stmt].kind
-                    && let Some(holds) = self.bool_value(condition)
-                {
-                    let taken = if holds { accept } else { reject };
-                    return taken.ids().for_each(|stmt| self.walk_live(Node::Stmt(stmt), visit));
+        match self[expr].kind {
+            ExprKind::Select { condition, accept, reject } => {
+                if let Some(holds) = self.bool_value(condition) {
+                    return self.walk_live(if holds { accept } else { reject }, visit);
                 }
             }
+            ExprKind::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), left, .. }
+                if self.bool_value(left) == Some(op == BinaryOp::Or) =>
+            {
+                return;
+            }
+            _ => {}
         }
-        self.for_each_child(node, |child| self.walk_live(child, visit));
+        self.operands(self[expr].kind).for_each(|operand| self.walk_live(operand, visit));
     }
 
     /// The first expression, at or below `root`, that `is_wanted` picks.

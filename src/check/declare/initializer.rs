@@ -113,8 +113,7 @@ impl Checker<'_> {
     fn is_tolerated_initializer(&self, value: ExprId) -> bool {
         let module = &*self.module;
         let mut is_tolerated = true;
-        module.walk_live(Node::Expr(value), &mut |node| {
-            let Node::Expr(expr) = node else { return true };
+        module.walk_live(value, &mut |expr| {
             is_tolerated &= match module[expr].kind {
                 ExprKind::Variable(id) => matches!(module[id].storage(), Storage::Global | Storage::Uniform),
                 ExprKind::Builtin { overload, .. } => overload.get().parameters().iter().all(|ty| ty.is_numeric()),

@@ -2,7 +2,7 @@
 
 use crate::check::Checker;
 use crate::diagnostic::Code;
-use crate::ir::{ExprId, ExprKind, Loop, LoopKind, Node, Stmt, StmtKind, Storage, VariableId};
+use crate::ir::{ExprId, ExprKind, Loop, LoopKind, Stmt, StmtKind, Storage, VariableId};
 use crate::lang::{BinaryOp, Feature, Stage, Type};
 use crate::source::Span;
 
@@ -99,8 +99,7 @@ impl Checker<'_> {
             return;
         }
         let mut culprit = None;
-        module.walk_live(Node::Expr(index), &mut |node| {
-            let Node::Expr(expr) = node else { return false };
+        module.walk_live(index, &mut |expr| {
             let is_simple = match module[expr].kind {
                 ExprKind::Variable(id) => module[expr].is_constant() || self.is_fixed_loop_index(id),
                 kind => !matches!(kind, ExprKind::Call { .. }),

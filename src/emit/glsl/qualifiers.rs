@@ -126,13 +126,8 @@ impl Writer<'_, Glsl<'_>> {
             Storage::PixelLocalIn => self.text.keyword("__pixel_local_inEXT"),
             Storage::PixelLocalOut => self.text.keyword("__pixel_local_outEXT"),
             // Without `vulkan-in` nothing is a payload, and the words below are left out of the build.
-            _ if !storage.is_payload() => {}
-            Storage::RayPayload => self.text.keyword("rayPayloadEXT"),
-            Storage::IncomingRayPayload => self.text.keyword("rayPayloadInEXT"),
-            Storage::HitAttribute => self.text.keyword("hitAttributeEXT"),
-            Storage::CallableData => self.text.keyword("callableDataEXT"),
-            Storage::IncomingCallableData => self.text.keyword("callableDataInEXT"),
-            Storage::TaskPayload => self.text.keyword("taskPayloadSharedEXT"),
+            // The rest are of stages that only SPIR-V can hold.
+            _ => {}
         }
     }
 

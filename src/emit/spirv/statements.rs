@@ -238,8 +238,7 @@ impl Emitter<'_> {
         if !self.is_within(Limit::SWITCH_CASES, cases.iter().filter(|case| case.label.is_some()).count(), span) {
             return;
         }
-        let (is_wide, selector) =
-            (self.module.types.contents(self.module[selector].ty).contains(Contents::WIDE), self.value(selector));
+        let selector = self.value(selector);
         // Labels in a row share the block of the first statement after them.
         let bodies = || cases.iter().map(|case| case.body).filter(|body| !body.is_empty());
         let first_label = self.out.id_bound();
@@ -255,7 +254,6 @@ impl Emitter<'_> {
                 .label
                 .and_then(|label| Some(self.module.value(label)?[0].integer(self.module[label].ty.scalar()?)))
             {
-                Some(value) if is_wide => self.tables.operands.extend([value as Word, (value >> 32) as Word, label]),
                 Some(value) => self.tables.operands.extend([value as Word, label]),
                 None => default = label,
             }

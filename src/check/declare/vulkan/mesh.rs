@@ -83,7 +83,7 @@ impl Checker<'_> {
         else {
             let qualifiers = if is_per_primitive { "perprimitiveEXT out" } else { "out" };
             let message = format!(
-                "this block is declared as `{qualifiers} {} {{ … }} {}[]`",
+                "this block is declared as `{qualifiers} {} {{ ... }} {}[]`",
                 self.name(name.name),
                 builtin.spelling()
             );
