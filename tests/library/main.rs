@@ -24,5 +24,8 @@ mod promises;
 mod reading;
 mod reflection;
 mod rules;
+mod settings;
 mod support;
+#[cfg(feature = "cli")]
+mod translated;
 mod upgrade;

@@ -429,3 +429,12 @@ fn shared_memory_counts_each_number_at_its_width() {
     let shader = compiler.check(chamfer::Stage::Compute, source);
     assert_eq!(compiler.reflect(&shader).unwrap().stage_info().shared_memory_size, 52);
 }
+
+#[test]
+fn precisions_and_stages_have_the_numbers_of_opengl() {
+    use chamfer::reflect::{Precision, Type};
+    let [vec2, int, boolean] = [0x8B50, 0x1404, 0x8B56].map(|number| Type::from_gl_enum(number).unwrap());
+    let numbers = [Precision::Low.gl_enum(vec2), Precision::High.gl_enum(int), Precision::Medium.gl_enum(boolean)];
+    assert_eq!(numbers, [0x8DF0, 0x8DF5, 0]);
+    assert_eq!([Stage::Fragment, Stage::Compute, Stage::Miss].map(Stage::gl_enum), [0x8B30, 0x91B9, 0]);
+}

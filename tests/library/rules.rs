@@ -1,6 +1,6 @@
 //! Runs the cases of `conformance/rules`.
 
-mod case;
+pub mod case;
 
 use crate::support;
 use case::{Case, Line, Mark, Run, read_cases};

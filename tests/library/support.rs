@@ -30,25 +30,29 @@ pub fn version_line(version: chamfer::Version) -> String {
     format!("#version {}", version.directive_words())
 }
 
-/// Fails unless every back end takes a valid shader that its target can hold, and the ESSL is valid in turn.
+/// Fails unless every back end takes a valid shader that its target can hold, and its SPIR-V and ESSL are valid in turn.
 pub fn check_translations(compiler: &mut chamfer::Compiler, shader: &chamfer::Shader) -> Result<(), String> {
     use chamfer::{Code, Diagnostic, Target, VulkanVersion};
     let is_beyond_target = |it: &Diagnostic| matches!(it.code, Code::TargetLacksFeature | Code::NotInVulkan);
     if !shader.link_errors().is_empty() {
         return Ok(());
     }
-    if compiler.config().spec == chamfer::Spec::Vulkan {
-        compiler.config_mut().target = Target::Spirv(VulkanVersion::V1_3);
-        return compiler.translate(shader).map(drop).map_err(|error| error.to_string());
-    }
-    for target in [Target::Glsl, Target::Spirv(VulkanVersion::V1_0)] {
+    let is_for_vulkan = compiler.config().spec == chamfer::Spec::Vulkan;
+    let spirv = Target::Spirv(if is_for_vulkan { VulkanVersion::V1_3 } else { VulkanVersion::V1_0 });
+    for target in [spirv, Target::Glsl, Target::Wgsl, Target::Hlsl, Target::Msl] {
         compiler.config_mut().target = target;
+        let must_hold = is_for_vulkan && target == spirv;
         match compiler.translate(shader) {
-            Err(error) if !error.diagnostics().iter().all(is_beyond_target) => {
+            Err(error) if must_hold || !error.diagnostics().iter().filter(|it| it.is_error()).all(is_beyond_target) => {
                 return Err(format!("{target:?}: {error}"));
             }
+            #[cfg(feature = "spirv-in")]
+            Ok(translation) if target == spirv => drop(read_back(translation.spirv().unwrap())?),
             _ => {}
         }
+    }
+    if is_for_vulkan {
+        return Ok(());
     }
     // The output is in the source's own language, and so can be checked under the same spec.
     compiler.config_mut().target = if shader.version().is_es() { Target::Essl } else { Target::Glsl };
@@ -58,6 +62,15 @@ pub fn check_translations(compiler: &mut chamfer::Compiler, shader: &chamfer::Sh
     };
     let again = compiler.check(shader.stage(), &essl);
     if again.is_valid() { Ok(()) } else { Err(format!("its translation is not valid: {}{essl}", again.info_log())) }
+}
+
+/// The GLSL that the reader makes of a module, if that is valid.
+#[cfg(feature = "spirv-in")]
+pub fn read_back(words: &[u32]) -> Result<String, String> {
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    let shader = chamfer::Compiler::new(chamfer::Spec::Vulkan).read_spirv(&bytes, &chamfer::Reading::default());
+    let text = shader.file_text(0).unwrap_or_default().to_owned();
+    if shader.is_valid() { Ok(text) } else { Err(format!("its module is not read back: {}{text}", shader.info_log())) }
 }
 
 /// The layouts without which a shader of this stage does not link.

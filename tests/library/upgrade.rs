@@ -105,3 +105,21 @@ fn a_program_changes_whole_or_not_at_all() {
     let refused = upgrade(&[("a.frag", &fragment), ("a.vert", "void main() { gl_Position = vec4(0); }")]);
     assert!(refused.unwrap_err().starts_with("as ESSL 3.00 it would have an error"));
 }
+
+#[test]
+fn a_new_name_avoids_those_that_are_taken() {
+    assert_eq!(fragment("float sample, sample_;\nvoid main() {}"), "float sample_2, sample_;\nvoid main() {}");
+}
+
+#[test]
+fn a_test_for_an_extension_that_became_core_is_decided() {
+    let tests = "#ifdef GL_OES_standard_derivatives\n#endif\n#ifndef GL_OES_standard_derivatives\n#endif\n\
+        #if defined GL_OES_standard_derivatives\n#endif\nvoid main() {}";
+    assert_eq!(fragment(tests), "#if 1\n#endif\n#if 0\n#endif\n#if 1\n#endif\nvoid main() {}");
+}
+
+#[test]
+fn a_color_that_goes_to_every_draw_buffer_has_no_upgrade() {
+    let old = "#extension GL_EXT_draw_buffers : require\nvoid main() { gl_FragColor = vec4(1); }";
+    assert!(upgrade(&[("a.frag", old)]).unwrap_err().contains("goes to every draw buffer"));
+}

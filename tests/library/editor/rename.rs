@@ -137,3 +137,16 @@ fn any_rename_in_the_samples_leaves_each_name_its_declaration() {
     }
     assert!(count > 50, "{count}");
 }
+
+#[test]
+fn a_macro_does_not_take_a_name_that_is_in_use() {
+    assert!(renamed("#define $A 1\nint n = A;").contains("is taken"));
+}
+
+#[test]
+fn a_local_does_not_follow_into_other_functions_that_are_switched_off() {
+    assert_eq!(
+        renamed("void f() { int $a; }\nvoid g() {\n#if 0\nint a;\n#endif\n}"),
+        "void f() { int n; }\nvoid g() {\n#if 0\nint a;\n#endif\n}"
+    );
+}

@@ -167,3 +167,21 @@ fn constants_that_double_each_other_are_cut_off() {
     let script = format!("const c0 = 'vec2 a;', loop = loop + c0;\n{doubling}");
     assert!(texts("a.js", &script).iter().map(String::len).sum::<usize>() < 8 << 20);
 }
+
+#[test]
+fn a_macro_of_c_may_make_a_string_of_a_shader() {
+    let host = "const char *plain = SHADER(void main() { gl_FragColor = vec4(1); });\nint other = MAX(1, 2);";
+    let files = files(&[("a.c", host)]);
+    let units = Project::new(&files, Settings::default()).units(Path::new("a.c")).unwrap();
+    let texts: Vec<&str> = units.iter().map(|unit| unit.text().trim()).collect();
+    assert_eq!(texts, ["void main() { gl_FragColor = vec4(1); }"]);
+}
+
+#[test]
+fn an_included_script_gives_its_longest_string() {
+    let shader = "#include \"./part.js\"\nvoid main() { gl_FragColor = vec4(HALF, missing, 0, 1); }";
+    let part = "import other from './a/path/that/is/longer/than/the/text.js';\nexport default 'lowp float HALF;';";
+    let report = check(&[("a.frag", shader), ("part.js", part)]);
+    let undeclared = report.findings.iter().filter(|it| it.code == Code::Undeclared);
+    assert_eq!(undeclared.map(|it| it.message.contains("`missing`")).collect::<Vec<_>>(), [true]);
+}

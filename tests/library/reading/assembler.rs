@@ -10,7 +10,9 @@ pub fn assemble(text: &str) -> Vec<u8> {
     let (mut ids, mut words) = (HashMap::new(), vec![MAGIC_NUMBER, 0x0001_0300, 0, 0, 0]);
     for instruction in text.split(';').filter(|instruction| !instruction.trim().is_empty()) {
         let (name, operands): (&str, Vec<&str>) = match &instruction.split_whitespace().collect::<Vec<_>>()[..] {
-            [result, "=", name, rest @ ..] if name.starts_with("Type") || rest.is_empty() => {
+            [result, "=", name, rest @ ..]
+                if name.starts_with("Type") || *name == "ExtInstImport" || rest.is_empty() =>
+            {
                 (name, [&[*result], rest].concat())
             }
             [result, "=", name, ty, rest @ ..] => (name, [&[*ty, result], rest].concat()),

@@ -1,8 +1,10 @@
 //! The reader of SPIR-V.
 
 mod assembler;
+mod declared;
 mod foreign;
 mod hostile;
+mod instructions;
 mod round_trips;
 
 use chamfer::{Compiler, Reading, Shader, Spec};
