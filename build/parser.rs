@@ -8,6 +8,7 @@ use std::error::Error;
 use std::path::Path;
 
 const GOTO: &str = "fn __goto(state: i16, nt: usize) -> i16 {";
+const DISPATCH: &str = "let (__pop_states, __nonterminal) = match __action {";
 
 pub fn generate(out: &Path, for_speed: bool, for_size: bool) -> Result<(), Box<dyn Error>> {
     lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(out).process()?;
@@ -67,6 +68,9 @@ fn with_goto_table(code: &str) -> Result<String, String> {
 fn with_inlined_reductions(code: &str) -> Result<String, String> {
     let code = replaced(code, " fn reduce(", " #[inline(always)] fn reduce(")?;
     let code = replaced(&code, "fn __reduce<", "#[inline(always)] fn __reduce<")?;
+    // A rule that gets the address of the next token keeps that token in memory, and reading it back stalls.
+    let copy = "let __next = __lookahead_start.copied(); let __lookahead_start = __next.as_ref();";
+    let code = replaced(&code, DISPATCH, &format!("{copy} {DISPATCH}"))?;
     let code = replaced(&code, "fn __pop_Variant", "#[inline(always)] fn __pop_Variant")?;
     replaced(&code, "\nfn __action", "\n#[inline(always)] fn __action")
 }

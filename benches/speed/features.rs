@@ -21,7 +21,7 @@ pub const FEATURES: &[Feature] = &[
     Feature { name: "check, lint", configure: |_| {}, run: run_lints },
     Feature { name: "check, reflect", configure: |_| {}, run: reflect },
     Feature { name: "check, link", configure: |_| {}, run: link },
-    Feature { name: "check with mistakes, render", configure: |_| {}, run: render_mistakes },
+    Feature { name: WITH_MISTAKES, configure: |_| {}, run: render_mistakes },
     Feature { name: "ESSL", configure: |_| {}, run: translate },
     Feature { name: "ESSL, no safety", configure: |config| set_options(config, SAFETY, false), run: translate },
     Feature { name: "ESSL, embedding", configure: |config| set_options(config, EMBEDDING, true), run: translate },
@@ -36,6 +36,7 @@ pub const FEATURES: &[Feature] = &[
     Feature { name: "format", configure: |_| {}, run: run_formatter },
 ];
 
+const WITH_MISTAKES: &str = "check with mistakes, render";
 const SAFETY: &str = "Safety";
 const EMBEDDING: &str = "Embedding";
 const WORK_AROUNDS: &str = "Work-arounds for drivers";
@@ -51,6 +52,13 @@ impl Feature {
         let mut config = Config::new(spec);
         (self.configure)(&mut config);
         Compiler::new(config)
+    }
+
+    /// What it is run on. For mistakes, every product becomes one with a misspelled name.
+    pub fn input(&self, case: &Case) -> Case {
+        let product = if self.name == WITH_MISTAKES { " * x" } else { " * " };
+        let shaders = case.shaders.iter().map(|(stage, text)| (*stage, text.replace(" * ", product))).collect();
+        Case { shaders, context: case.context.clone(), ..*case }
     }
 
     pub fn run(&self, compiler: &mut Compiler, case: &Case) {
@@ -75,6 +83,7 @@ pub fn print_table(cases: &[Case]) {
     println!("| Feature | µs a shader | MB/s | Allocations a shader, median |\n| --- | ---: | ---: | ---: |");
     for feature in FEATURES {
         let mut compilers: Vec<Compiler> = Spec::ALL.iter().map(|&spec| feature.compiler(spec)).collect();
+        let cases: Vec<Case> = cases.iter().map(|case| feature.input(case)).collect();
         let mut run = |case: &Case| feature.run(&mut compilers[case.spec as usize], case);
         let seconds = best_time(|| cases.iter().for_each(&mut run)).as_secs_f64();
         let count_allocations =
@@ -133,11 +142,8 @@ fn translate(compiler: &mut Compiler, case: &Case) {
     with_each(compiler, case, |compiler, shader| drop(black_box(compiler.translate(shader))));
 }
 
-/// Every product becomes one with a misspelled name.
 fn render_mistakes(compiler: &mut Compiler, case: &Case) {
-    let spoil = |(stage, text): &(Stage, String)| (*stage, text.replace(" * ", " * x"));
-    let spoiled = Case { shaders: case.shaders.iter().map(spoil).collect(), context: Default::default(), ..*case };
-    with_each(compiler, &spoiled, |_, shader| {
+    with_each(compiler, case, |_, shader| {
         black_box(chamfer::render(shader.diagnostics(), &[("shader", shader)], Style::Plain));
     });
 }

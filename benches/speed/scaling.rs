@@ -54,8 +54,10 @@ pub fn print_cost(feature: usize, shape: usize, size: usize) -> Result {
     let (feature, shape) = (&FEATURES[feature], &SHAPES[shape]);
     let run = |case: &Case| feature.run(&mut feature.compiler(case.spec), case);
     // Loading the code is no part of the job.
-    run(&shape.case(1));
-    let case = shape.case(size);
+    run(&feature.input(&shape.case(1)));
+    // The plain one stays, since its memory would serve the job once it is freed.
+    let plain = shape.case(size);
+    let case = feature.input(&plain);
     let (before, start) = (kilobytes("VmRSS:")?, Instant::now());
     run(&case);
     let cost = Cost { seconds: start.elapsed().as_secs_f64(), kilobytes: kilobytes("VmHWM:")? - before };

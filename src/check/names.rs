@@ -3,7 +3,7 @@
 use super::Checker;
 use super::scope::Symbol;
 use crate::arena::Id;
-use crate::diagnostic::{Code, closest, may_be_close};
+use crate::diagnostic::{Code, Glance, closest};
 use crate::ir::Usage;
 use crate::lang::{Builtin, BuiltinVariable, Feature, GateId, Keyword, Meaning, Name};
 use crate::source::{Span, TokenKind};
@@ -109,8 +109,9 @@ impl Checker<'_> {
         let spelling = self.module.name(name);
         let own = self.buffers.scopes.all().map(|binding| self.module.name(binding.name));
         let is_open = |gate: GateId| self.is_open(gate.get(), span);
-        // Gates cost more to ask than lengths.
-        let is_near = |name: Name| may_be_close(spelling, name.fixed_spelling());
+        // Gates cost more to ask than a glance.
+        let glance = Glance::at(spelling);
+        let is_near = |name: Name| glance.allows(name.fixed_bytes());
         let functions =
             Builtin::ALL.iter().filter(|it| is_near(it.name()) && it.overloads().any(|id| is_open(id.get().gate)));
         let variables =

@@ -23,7 +23,7 @@ pub use report::{Diagnostics, Place, Report};
 pub use rule::Rule;
 #[cfg(feature = "tools")]
 pub use rule::RulePage;
-pub use suggest::{closest, may_be_close, one_of};
+pub use suggest::{Glance, closest, one_of};
 pub use unavailable::Unavailable;
 
 use crate::lang::{Stage, words};

@@ -7,13 +7,30 @@ const LONGEST_COMPARED: usize = 48;
 const MOST_EDITS: usize = 3;
 const MOST_CANDIDATES: usize = 4096;
 
-/// Whether the lengths alone allow `closest` to choose `candidate`.
-pub fn may_be_close(word: &str, candidate: &str) -> bool {
-    candidate.len().abs_diff(word.len()) <= most_edits(word)
+/// What tells at a glance that most candidates are not what a word was meant to be.
+#[derive(Clone, Copy)]
+pub struct Glance {
+    length: usize,
+    characters: u64,
+    most_edits: usize,
 }
 
-fn most_edits(word: &str) -> usize {
-    (word.len() / 3).min(MOST_EDITS)
+impl Glance {
+    pub fn at(word: &str) -> Glance {
+        let most_edits = (word.len() / 3).min(MOST_EDITS);
+        Glance { length: word.len(), characters: characters_of(word.as_bytes()), most_edits }
+    }
+
+    /// An edit brings at most one new character, and takes at most one away.
+    #[inline]
+    pub fn allows(self, candidate: &[u8]) -> bool {
+        if candidate.len().abs_diff(self.length) > self.most_edits {
+            return false;
+        }
+        let (own, other) = (self.characters, characters_of(candidate));
+        (other & !own).count_ones() as usize <= self.most_edits
+            && (own & !other).count_ones() as usize <= self.most_edits
+    }
 }
 
 /// The candidate that `word` is most likely a misspelling of.
@@ -21,21 +38,15 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     if word.len() > LONGEST_COMPARED {
         return None;
     }
-    let (lowercase, characters) = (word.to_ascii_lowercase(), characters_of(word));
-    // A later candidate must be closer than the best so far.
-    let (mut best, mut allowed) = (None, most_edits(word));
+    let (lowercase, mut glance, mut best) = (word.to_ascii_lowercase(), Glance::at(word), None);
     for candidate in candidates.into_iter().take(MOST_CANDIDATES) {
-        if candidate.len().abs_diff(word.len()) > allowed || candidate == word {
-            continue;
-        }
-        // An edit brings at most one new character and takes at most one away, which rules out nearly all at a glance.
-        let others = characters_of(candidate);
-        if (others & !characters).count_ones().max((characters & !others).count_ones()) as usize > allowed {
+        if !glance.allows(candidate.as_bytes()) || candidate == word {
             continue;
         }
         match strsim::osa_distance(&lowercase, &candidate.to_ascii_lowercase()) {
             0 => return Some(candidate),
-            distance if distance <= allowed => (best, allowed) = (Some(candidate), distance - 1),
+            // A later candidate must be closer still.
+            distance if distance <= glance.most_edits => (best, glance.most_edits) = (Some(candidate), distance - 1),
             _ => {}
         }
     }
@@ -43,12 +54,9 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// A bit for each character that occurs, in either letter case. Some share a bit.
-fn characters_of(word: &str) -> u64 {
-    let mut bits = 0;
-    for byte in word.bytes() {
-        bits |= 1 << (byte.to_ascii_lowercase() % 61);
-    }
-    bits
+fn characters_of(word: &[u8]) -> u64 {
+    const LOWER_CASE: u8 = b'a' - b'A';
+    word.iter().fold(0, |bits, byte| bits | 1 << ((byte | LOWER_CASE) % 64))
 }
 
 /// "a", "a or b", "a, b or c".

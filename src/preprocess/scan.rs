@@ -5,6 +5,7 @@ use super::macros::Macros;
 use crate::lang::{Names, float_of, integer_of};
 use crate::source::{Token, TokenFlags, TokenKind};
 use logos::Lexer;
+use std::hint::black_box;
 use std::ops::Range;
 
 /// What the lexer gives: a token's kind, an invalid character, or the end.
@@ -31,12 +32,13 @@ pub fn next_kind(lexer: &mut Lexer<TokenKind>) -> Lexed {
 
 /// Reads up to the first token that `copier` does not take.
 ///
-/// This is the crate's only call of the lexer. So the lexer is inlined here, which takes a sixth off its time.
+/// This is the crate's only call of the lexer. So link-time optimisation inlines it here, which takes a sixth off
+/// its time. `black_box` keeps the compiler from making a second call for when there is no copier.
 #[inline(never)]
 pub fn scan(lexer: &mut Lexer<TokenKind>, mut copier: Option<&mut Copier>) -> Lexed {
     loop {
         let lexed = lexer.next();
-        let (Some(Ok(kind)), Some(copier)) = (lexed, &mut copier) else { return lexed };
+        let (Some(Ok(kind)), Some(copier)) = (lexed, black_box(&mut copier)) else { return lexed };
         if !copier.take(kind, lexer) {
             return lexed;
         }
