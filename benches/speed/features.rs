@@ -1,7 +1,7 @@
 //! Each stage and feature through the Rust API, on a warm handle.
 
 use crate::cases::Case;
-use chamfer::{Compiler, Config, Options, Shader, Spec, Stage, Style, Target, VulkanVersion, format, lint};
+use chamfer::{Compiler, Config, Options, Shader, Spec, Style, Target, VulkanVersion, format, lint};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
