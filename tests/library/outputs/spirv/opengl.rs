@@ -21,14 +21,16 @@ const RECTANGLE: &str = "layout(binding = 2) uniform sampler2DRect map; layout(l
 
 /// Each shader, with what its module must hold. `.ci/spirv` gives them to spirv-val too.
 pub fn samples() -> Vec<(Case, &'static [&'static str])> {
-    let loose = "struct S { bool on; mat2 m; }; layout(location = 4) uniform S s[2]; layout(location = 9) uniform float k = 2.5;";
+    let loose =
+        "struct S { int n; mat2 m; }; layout(location = 4) uniform S s[2]; layout(location = 9) uniform float k = 2.5;";
     let blocks = "layout(binding = 1) buffer B { layout(offset = 8) float late[2]; layout(offset = 0) float early; };";
     let corner = "layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;";
     vec![
         (
-            fragment(loose, "s[1].on ? s[0].m[1].x : k"),
+            fragment(loose, "s[1].n > 0 ? s[0].m[1].x : k"),
             &["OriginLowerLeft", "%s Location 4", "%k = OpVariable _ UniformConstant 2.5"],
         ),
+        (fragment("layout(location = 3) uniform bool on;", "on"), &["%on Location 3", "OpTypeBool"]),
         (
             fragment(COUNTERS, "next(counts[1]) + atomicCounterAdd(counts[0], 2u)"),
             &["%counts Binding 1", "%counts Offset 8", "OpAtomicIDecrement", "OpISub", "AtomicStorageOps"],
