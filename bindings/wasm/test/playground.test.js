@@ -286,13 +286,24 @@ test("a shader can be formatted, which can be undone, and minified", async (cont
 test("each output can be chosen, and those that number their resources list them", async (context) => {
   const page = await open(context);
   await showTab(page, "Reflection");
-  // The example has a block with an instance name, which came with GLSL 1.50.
-  for (const output of OUTPUTS.filter((output) => !["glsl130", "glsl140"].includes(output))) {
+  // The example has a block with an instance name, which came with GLSL 1.50. SPIR-V for OpenGL needs ESSL 3.10.
+  const refused = ["glsl130", "glsl140", "spirv-opengl"];
+  for (const output of OUTPUTS.filter((output) => !refused.includes(output))) {
     await page.getByLabel("Output").selectOption(output);
     assert.equal(await verdict(page), "Valid", output);
     const isNumbered = !/^(essl|glsl|minified)/.test(output);
     assert.equal(await page.getByText("To bind for the output").count(), Number(isNumbered), output);
   }
+});
+
+test("desktop GLSL becomes SPIR-V for OpenGL", async (context) => {
+  const page = await open(context, server.url, CLIPBOARD);
+  await page.getByLabel("Output").selectOption("spirv-opengl");
+  await paste(page, `#version 460
+    layout(location = 0) uniform vec4 tint;
+    layout(location = 0) out vec4 result;
+    void main() { result = tint; }`);
+  assert.equal(await verdict(page), "Valid");
 });
 
 test("pasted Vulkan GLSL is read as such", async (context) => {
