@@ -159,12 +159,8 @@ impl Preprocessor<'_> {
             );
             return self.stop();
         }
-        let has_it = match self.directives.version {
-            Version::Gl110 | Version::Gl120 | Version::Gl130 => true,
-            Version::Gl140 => !(Feature::CompatibilityProfile.gate().extensions & offered).is_empty(),
-            _ => false,
-        };
-        if has_it {
+        let is_offered = !(Feature::CompatibilityProfile.gate().extensions & offered).is_empty();
+        if self.has(Feature::AlwaysCompatible) || is_offered && self.has(Feature::CompatibleWhereOffered) {
             self.directives.profile = Profile::Compatibility;
         }
     }

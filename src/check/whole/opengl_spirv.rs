@@ -3,7 +3,7 @@
 use crate::check::Checker;
 use crate::diagnostic::{Code, Place};
 use crate::ir::{Contents, ExprKind, Storage, Variable};
-use crate::lang::{BuiltinVariable, Feature, Packing, Profile, Version};
+use crate::lang::{BuiltinVariable, Feature, Packing, Profile};
 
 /// How the names start that GLSL 1.30 deprecated.
 const OLD_LOOKUPS: [&str; 5] = ["texture1D", "texture2D", "texture3D", "textureCube", "shadow"];
@@ -11,7 +11,7 @@ const OLD_LOOKUPS: [&str; 5] = ["texture1D", "texture2D", "texture3D", "textureC
 impl Checker<'_> {
     pub(super) fn check_whole_for_opengl_spirv(&mut self) {
         let version = self.dialect.version();
-        if !version.is_at_least(if version.is_es() { Version::Es310 } else { Version::Gl330 }) {
+        if !Feature::OpenGlSpirvSource.is_in(self.dialect) {
             let message =
                 format!("SPIR-V for OpenGL is made of GLSL 3.30 or ESSL 3.10 and later, and this is {version}");
             self.report(Code::UnsupportedVersion, Place::Nowhere, message);
