@@ -1,7 +1,7 @@
 //! The limits of a link that an option applies to one shader, when it is checked.
 
 use super::Linker;
-use super::counted::{self, Counted};
+use super::counted;
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::ir::{Module, Storage};
@@ -39,10 +39,11 @@ fn check_valid_alone(stage: &Reflection, config: &Config, diagnostics: &mut Diag
     if config.options.enforce_packing_restrictions {
         linker.check_uniform_packing(stage, stage.uniforms().collect(), Shapes::UniformsWithHandles);
     }
-    if config.options.limit_uniform_blocks {
-        let Counted { noun, per_stage, .. } = counted::UNIFORM_BLOCKS;
+    if config.options.limit_uniform_blocks
+        && let Some(limit) = counted::UNIFORM_BLOCKS.limit_in(stage.stage())
+    {
         let blocks = stage.uniform_blocks().map(|block| u64::from(block.count())).sum();
-        linker.check_limit(Some(stage.stage()), blocks, noun, per_stage[stage.stage() as usize]);
+        linker.check_limit(Some(stage.stage()), blocks, counted::UNIFORM_BLOCKS.noun, limit);
     }
     if config.options.limit_output_varyings && stage.stage() == Stage::Vertex {
         let components: u64 = stage.own_outputs().map(|output| u64::from(output.types().scalars(output.ty))).sum();

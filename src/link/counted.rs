@@ -1,12 +1,20 @@
 //! The limits on things of which each stage has some, and the program some in all.
 
 use crate::lang::Resource::{self, *};
+use crate::lang::Stage;
 
-/// Something that is counted, with its limit in each [`Stage`](crate::Stage) and in all of them together.
+/// Something that is counted, with its limit in each [`Stage`] and in all of them together.
 pub struct Counted {
     pub noun: &'static str,
-    pub per_stage: [Resource; 6],
+    per_stage: [Resource; 6],
     pub combined: Resource,
+}
+
+impl Counted {
+    /// The stages that only Vulkan has are left to the device's limits.
+    pub fn limit_in(&self, stage: Stage) -> Option<Resource> {
+        self.per_stage.get(stage as usize).copied()
+    }
 }
 
 pub const SAMPLERS: Counted = Counted {

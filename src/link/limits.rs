@@ -67,8 +67,9 @@ impl<'a> Linker<'a, '_> {
         let (mut total, mut fits) = (0, true);
         for (position, stage) in self.stages.iter().enumerate() {
             let amount = count(position, stage);
-            fits &=
-                self.check_limit(Some(stage.stage()), amount, counted.noun, counted.per_stage[stage.stage() as usize]);
+            if let Some(limit) = counted.limit_in(stage.stage()) {
+                fits &= self.check_limit(Some(stage.stage()), amount, counted.noun, limit);
+            }
             total += amount;
         }
         // The combined limits are those of a pipeline that draws.

@@ -68,3 +68,13 @@ fn limit_uniform_blocks() {
 fn limit_output_varyings() {
     refuses("limit_output_varyings", &vertex(300, "out vec4 list[257]; void main() {}"), "1024");
 }
+
+#[test]
+#[cfg(feature = "vulkan-in")]
+fn a_stage_that_opengl_lacks_has_none_of_its_limits() {
+    let source = "#version 460\n#extension GL_EXT_ray_tracing : require
+        layout(binding = 0) uniform Block { float x; } blocks[99]; void main() {}";
+    let case =
+        super::case::Case::whole(chamfer::Stage::RayGeneration, source).under(chamfer::Spec::Vulkan).to("vulkan1.2");
+    assert_eq!(case.with("limit_uniform_blocks limit_output_varyings enforce_packing_restrictions").errors(), None);
+}
