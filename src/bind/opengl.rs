@@ -5,7 +5,6 @@ use super::{interface_name, refusal};
 use crate::config::Config;
 use crate::diagnostic::{Code, Refusal};
 use crate::ir::{Contents, Layout, Module, Storage, Usage, VariableId};
-use crate::lang::Type;
 use crate::lower::Lowered;
 use hashbrown::HashMap;
 use std::ops::Range;
@@ -60,19 +59,12 @@ impl Pool {
         }
         let is_located = config.options.assign_locations || variable.qualifiers.layout.location.is_some();
         let takes_one = own == Pool::Locations || matches!(own, Pool::Textures | Pool::Images) && is_located;
-        takes_one.then(|| leaves(module, variable.ty))
+        takes_one.then(|| types.leaves(variable.ty))
     }
 
     fn number(self, layout: &mut Layout) -> &mut Option<u32> {
         if self == Pool::Locations { &mut layout.location } else { &mut layout.binding }
     }
-}
-
-/// Each scalar, vector, matrix and handle has one location.
-fn leaves(module: &Module, ty: Type) -> u32 {
-    let fields = module[module.types.fields_of(module.types.innermost(ty))].iter();
-    let each = fields.map(|field| leaves(module, field.ty)).reduce(u32::saturating_add).unwrap_or(1);
-    module.types.element_count(ty).saturating_mul(each)
 }
 
 /// What the caller chose outranks what the source wrote.
