@@ -13,7 +13,7 @@ pub fn print(text: &str, pieces: &[Piece], style: &Style) -> String {
         Indent::Spaces(count) => (" ".repeat(count.into()), count.into()),
         Indent::Tab => ("\t".to_owned(), TAB_WIDTH),
     };
-    let (deepest, line_end) = (unit.repeat(DEEPEST_INDENT.into()), line_end_of(text));
+    let (deepest, mut line_end) = (unit.repeat(DEEPEST_INDENT.into()), line_end_of(text));
     let mut output = String::with_capacity(text.len() + text.len() / 4);
     output += &text[..text.len() - text.trim_start_matches('\u{FEFF}').len()];
     // By piece, the indent of the line that it stands on.
@@ -28,11 +28,18 @@ pub fn print(text: &str, pieces: &[Piece], style: &Style) -> String {
         let line = &rest[..line_length(rest, usize::from(level) * unit_width, style.line_width.into())];
         output += &deepest[..usize::from(level) * unit.len()];
         print_line(text, line, &mut output);
-        levels.resize(levels.len() + line.len(), level);
-        // At the end of the text, a line end would turn a backslash into a continuation.
-        if !output.ends_with('\\') {
-            output += line_end;
+        // A second run goes by the first line end, which may lie in a comment.
+        if levels.is_empty() && output.contains(['\r', '\n']) {
+            line_end = line_end_of(&output);
         }
+        levels.resize(levels.len() + line.len(), level);
+        output += match output.as_bytes().last() {
+            // At the end of the text, a line end would turn a backslash into a continuation.
+            Some(b'\\') => "",
+            // A lone LF would join the CR of a continuation.
+            Some(b'\r') if line_end == "\n" => "\r\n",
+            _ => line_end,
+        };
     }
     output
 }

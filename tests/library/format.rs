@@ -113,11 +113,22 @@ fn text_in_which_white_space_may_matter_is_left_alone() {
     assert!(format(&"{".repeat(100_000), &Style::default()).is_err());
 }
 
+#[test]
+fn a_comment_that_ends_in_a_continuation_swallows_no_more() {
+    assert_eq!(formatted("a;\n// b\\\r\rc;"), "a;\n// b\\\r\r\nc;\n");
+    assert_eq!(formatted("a;\n// b\\\r"), "a;\n// b\\\r\r\n");
+}
+
+#[test]
+fn mixed_line_ends_settle_in_one_run() {
+    assert_eq!(formatted("\na; /* b\r*/\nc;"), "a; /* b\r*/\rc;\r");
+}
+
 /// A seeded walk through what may stand in a text.
 #[test]
 fn any_text_keeps_its_tokens_and_settles_in_one_run() {
     let parts: Vec<&str> = "a|b|1|2.|(a)|[b]|{ a; }|{}|;|;|,|+|-|++|*|=|.x|? a :|if (a)|else|do|while (b)|case 1:|switch (a)|struct|return|\
-        f(a,\nb)|\n|\n\n|/* c */|// d\n|/* e\n*/|\n#if A\n|\n#if 0\n|\n#else\n|\n#endif\n|\n  #pragma debug(on)\n|{|}|(|)"
+        f(a,\nb)|\n|\n\n|/* c */|// d\n|// f\\\r|\r|/* e\n*/|\n#if A\n|\n#if 0\n|\n#else\n|\n#endif\n|\n  #pragma debug(on)\n|{|}|(|)"
         .split('|')
         .collect();
     let (mut seed, mut compiler, mut taken) = (1u64, Compiler::new(Spec::WebGl), 0);
