@@ -12,6 +12,7 @@ use crate::source::{Source, Span};
 use crate::target::Capabilities;
 use hashbrown::HashMap;
 use std::ops::ControlFlow;
+use std::ops::Range;
 
 /// What the passes leave for a back end. It lives on the compiler's handle, and keeps its capacity.
 #[derive(Default)]
@@ -216,11 +217,23 @@ impl<'a> Lowering<'a> {
     /// Emits a loop from `start` to below `end`. From a constant `start`, it keeps to Appendix A of ESSL 1.00.
     pub fn count(&mut self, start: ExprId, end: u32, stride: u32, build: impl FnOnce(&mut Self, VariableId)) {
         let precision = if end.saturating_add(stride) < 1024 { Precision::Medium } else { self.highest_precision() };
+        let end = self.module.int(end as i32);
+        self.count_at(precision, start..end, stride, build);
+    }
+
+    /// The same for any range of `int`s.
+    pub fn count_at(
+        &mut self,
+        precision: Precision,
+        Range { start, end }: Range<ExprId>,
+        stride: u32,
+        build: impl FnOnce(&mut Self, VariableId),
+    ) {
         let module = &mut *self.module;
         let counter = module.add_local("i", Type::INT, Some(precision));
         (module[counter].initializer, module[counter].usage) = (Some(start), Usage::GENERATED | Usage::WRITTEN);
         let init = module.stmts.add_list([Stmt::generated(StmtKind::Declare(counter))]);
-        let (compared, stepped, end) = (module.mention(counter), module.mention(counter), module.int(end as i32));
+        let (compared, stepped) = (module.mention(counter), module.mention(counter));
         let condition = Some(module.operate(compared, BinaryOp::Less, end));
         let step = Some(if stride == 1 {
             module.unary(UnaryOp::PreIncrement, stepped, Span::NONE)

@@ -33,7 +33,9 @@ pub fn zero_shared(cx: &mut Lowering) {
 fn zero_together(cx: &mut Lowering, shared: VariableId, invocation: VariableId) {
     let (target, invocation) = (cx.module.mention(shared), cx.module.mention(invocation));
     let length = cx.module.types.lengths(cx.module[shared].ty).next().and_then(|length| length.fixed());
-    if let (Some(length), Some(size)) = (length, cx.module.layout.local_size)
+    let layout = &cx.module.layout;
+    let fixed_size = layout.local_size.filter(|_| layout.local_size_ids == [None; 3]);
+    if let (Some(length), Some(size)) = (length, fixed_size)
         && !cx.config.options.init_without_loops
     {
         let start = cx.module.cast(Type::INT, invocation);

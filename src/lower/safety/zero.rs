@@ -2,7 +2,7 @@
 
 use crate::arena::Id;
 use crate::ir::{Bits, Contents, ExprId, ExprKind, Field, FunctionId, Module, StmtKind, Storage, Usage, VariableId};
-use crate::lang::Type;
+use crate::lang::{Precision, Scalar, Type};
 use crate::lower::context::Lowering;
 use crate::source::Span;
 
@@ -20,13 +20,26 @@ pub fn zero_value(module: &mut Module, ty: Type) -> Option<ExprId> {
     if ty == Type::YUV_STANDARD {
         return Some(module.literal(ty, &[Bits(0)], Span::NONE));
     }
-    let is_plain = !module.types.contents(ty).intersects(Contents::ARRAY | Contents::BLOCK | Contents::OPAQUE);
+    let never_constant = Contents::BLOCK | Contents::OPAQUE | Contents::REFERENCE | Contents::COOPERATIVE;
+    let is_plain = !module.types.contents(ty).intersects(Contents::ARRAY | never_constant);
     if !is_plain || module.is_full() || module.types.scalars(ty) > LARGEST_CONSTRUCTED {
         return None;
     }
     let fields = module.types.fields_of(ty).ids();
     let arguments = fields.map(|field| zero_value(module, module[field].ty)).collect::<Option<Vec<_>>>()?;
     Some(module.make(ty, &arguments))
+}
+
+/// A null reference, or a cooperative matrix of zeros. Neither is a constant.
+fn computed_zero(module: &mut Module, ty: Type) -> Option<ExprId> {
+    let from = if ty.as_reference().is_some() {
+        Type::vector(Scalar::Uint, 2)
+    } else {
+        Type::vector(module.types.as_cooperative(ty)?.scalar, 1)
+    };
+    let zero = module.splat(from, Bits(0));
+    let arguments = module.arguments.add_list([zero]);
+    Some(module.unfolded(ExprKind::Construct(arguments), ty, Span::NONE))
 }
 
 /// The length that its uses give a distance array of `gl_out`.
@@ -63,6 +76,9 @@ impl Lowering<'_> {
             return;
         }
         if let Some(array) = self.module.types.as_array(ty) {
+            if let Some(constant) = array.length.constant() {
+                return self.zero_specialized(target, constant);
+            }
             let length = array.length.fixed().unwrap_or(0);
             let is_short = length <= LONGEST_UNROLLED && !array.element.is_array();
             if is_short || self.config.options.init_without_loops {
@@ -72,7 +88,7 @@ impl Lowering<'_> {
             self.zero_in_loop(target, length, start, 1);
         } else if self.module.types.is_block(ty) {
             self.zero_fields(target);
-        } else if let Some(zero) = zero_value(self.module, ty) {
+        } else if let Some(zero) = zero_value(self.module, ty).or_else(|| computed_zero(self.module, ty)) {
             self.emit_store(target, zero);
         } else if !self.module.types.contents(ty).intersects(Contents::OPAQUE) {
             let function = self.zeroing_function(ty);
@@ -95,11 +111,20 @@ impl Lowering<'_> {
 
     /// A loop over every `stride`th element.
     pub(super) fn zero_in_loop(&mut self, array: ExprId, length: u32, start: ExprId, stride: u32) {
-        self.count(start, length, stride, |cx, counter| {
-            let index = cx.module.mention(counter);
-            let element = cx.module.index(array, index, Span::NONE);
-            cx.zero(element);
-        });
+        self.count(start, length, stride, |cx, counter| cx.zero_element(array, counter));
+    }
+
+    /// For an array whose length is a specialization constant.
+    fn zero_specialized(&mut self, array: ExprId, length: VariableId) {
+        let (start, length) = (self.module.int(0), self.module.mention(length));
+        let end = self.module.cast(Type::INT, length);
+        self.count_at(Precision::High, start..end, 1, |cx, counter| cx.zero_element(array, counter));
+    }
+
+    fn zero_element(&mut self, array: ExprId, counter: VariableId) {
+        let index = self.module.mention(counter);
+        let element = self.module.index(array, index, Span::NONE);
+        self.zero(element);
     }
 
     /// A built-in member that the shader never uses may not exist, and is left alone.

@@ -23,6 +23,28 @@ fn harden_vulkan() {
 
 #[cfg(feature = "vulkan-in")]
 #[test]
+fn hardening_zeroes_what_has_no_constant_zero() {
+    let hardened = |extensions: &str, body: &str| {
+        let case = super::vulkan::shader(Stage::Compute, extensions, body).with("harden_vulkan");
+        case.changed(|config| config.target = chamfer::Target::Spirv(chamfer::VulkanVersion::V1_3))
+    };
+    let references = "layout(buffer_reference) buffer Node { int value; }; struct Pair { Node a, b; }; Pair pair;
+        void main() { Node node; node.value = pair.a.value; }";
+    hardened("EXT_buffer_reference", references).has(&["OpBitcast", "OpStore %node"]);
+
+    let matrix = "void main() { coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> m; -m; }";
+    hardened("KHR_cooperative_matrix KHR_memory_scope_semantics", matrix).has(&["OpStore %m"]);
+
+    let sized = "layout(constant_id = 0) const int n = 2; void main() { float row[n]; row[0]++; }";
+    hardened("", sized).has(&["OpSLessThan _ _ %n"]);
+
+    // A smaller group than the default would leave elements out.
+    let group = "layout(local_size_x = 8, local_size_x_id = 0) in; shared int all[16]; void main() { all[0]++; }";
+    hardened("", group).has(&["OpIEqual"]);
+}
+
+#[cfg(feature = "vulkan-in")]
+#[test]
 fn assign_bindings() {
     let case = super::vulkan::fragment(
         "",
