@@ -11,7 +11,43 @@ pub enum Node {
     Expr(ExprId),
 }
 
+/// The operands of an expression, in the order they are written. They leave the module free to be changed.
+#[derive(Clone, Copy)]
+pub struct Operands {
+    pub count: usize,
+    direct: [ExprId; 3],
+    listed: List<ExprId>,
+}
+
+impl Operands {
+    #[inline]
+    pub fn get(&self, module: &Module, position: usize) -> ExprId {
+        if self.listed.is_empty() { self.direct[position] } else { module[self.listed.id(position)] }
+    }
+}
+
 impl ExprKind {
+    #[inline]
+    pub fn operands(self) -> Operands {
+        let unused = ExprId::new(0);
+        let (direct, count, listed) = match self {
+            ExprKind::Error | ExprKind::Literal | ExprKind::Variable(_) => ([unused; 3], 0, List::EMPTY),
+            ExprKind::Unary { operand: only, .. }
+            | ExprKind::Field { base: only, .. }
+            | ExprKind::Swizzle { base: only, .. }
+            | ExprKind::Length(only)
+            | ExprKind::Referent(only) => ([only, unused, unused], 1, List::EMPTY),
+            ExprKind::Binary { left, right, .. }
+            | ExprKind::Assign { target: left, value: right, .. }
+            | ExprKind::Index { base: left, index: right } => ([left, right, unused], 2, List::EMPTY),
+            ExprKind::Select { condition, accept, reject } => ([condition, accept, reject], 3, List::EMPTY),
+            ExprKind::Construct(arguments) | ExprKind::Call { arguments, .. } | ExprKind::Builtin { arguments, .. } => {
+                ([unused; 3], arguments.len(), arguments)
+            }
+        };
+        Operands { count, direct, listed }
+    }
+
     /// The operands that are not in a list of arguments.
     pub fn direct_operands_mut(&mut self) -> impl Iterator<Item = &mut ExprId> {
         let operands = match self {
@@ -45,24 +81,8 @@ impl Module {
     /// The operands of an expression, in the order they are written.
     #[inline]
     pub fn operands(&self, kind: ExprKind) -> impl Iterator<Item = ExprId> + Clone {
-        let unused = ExprId::new(0);
-        let (direct, count, listed) = match kind {
-            ExprKind::Error | ExprKind::Literal | ExprKind::Variable(_) => ([unused; 3], 0, List::EMPTY),
-            ExprKind::Unary { operand: only, .. }
-            | ExprKind::Field { base: only, .. }
-            | ExprKind::Swizzle { base: only, .. }
-            | ExprKind::Length(only)
-            | ExprKind::Referent(only) => ([only, unused, unused], 1, List::EMPTY),
-            ExprKind::Binary { left, right, .. }
-            | ExprKind::Assign { target: left, value: right, .. }
-            | ExprKind::Index { base: left, index: right } => ([left, right, unused], 2, List::EMPTY),
-            ExprKind::Select { condition, accept, reject } => ([condition, accept, reject], 3, List::EMPTY),
-            ExprKind::Construct(arguments) | ExprKind::Call { arguments, .. } | ExprKind::Builtin { arguments, .. } => {
-                ([unused; 3], arguments.len(), arguments)
-            }
-        };
-        let listed = &self[listed];
-        (0..count).map(move |position| listed.get(position).copied().unwrap_or_else(|| direct[position]))
+        let operands = kind.operands();
+        (0..operands.count).map(move |position| operands.get(self, position))
     }
 
     /// Whether all of them pass a test. It is for walks of a whole module, which an iterator would slow down.

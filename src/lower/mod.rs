@@ -4,7 +4,7 @@
 //! Passes work on a module of their own, in place (see `ir/rewrite.rs`). On the default path none walks the tree: each
 //! reads the module's notes or scans one arena, and so costs next to nothing when it has no work.
 //!
-//! Depends on `target`, `ir`, `config`, `diagnostic`, `source` and `lang`.
+//! Depends on `target`, `ir`, `config`, `diagnostic`, `source` and `lang`, and on `preprocess` for the language's names.
 
 mod context;
 mod header;

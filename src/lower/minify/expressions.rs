@@ -10,8 +10,9 @@ pub fn simplify(module: &mut Module, id: ExprId) {
     if module[id].becomes_literal() {
         return;
     }
-    let mut depth = 0;
-    for operand in operands(module, id) {
+    let (operands, mut depth) = (module[id].kind.operands(), 0);
+    for position in 0..operands.count {
+        let operand = operands.get(module, position);
         simplify(module, operand);
         depth = depth.max(module[operand].depth);
     }
@@ -27,11 +28,6 @@ pub fn simplify(module: &mut Module, id: ExprId) {
         ExprKind::Builtin { overload, arguments } => unsplat_arguments(module, id, overload.get().builtin, arguments),
         _ => {}
     }
-}
-
-/// They do not borrow the module.
-pub fn operands(module: &Module, id: ExprId) -> Vec<ExprId> {
-    module.operands(module[id].kind).collect()
 }
 
 /// The precision that an operand gives its operation, once it is written.
@@ -108,7 +104,8 @@ fn simplify_constructor(module: &mut Module, id: ExprId, arguments: List<ExprId>
             module[id].kind = ExprKind::Construct(module.arguments.add_list(parts));
         }
     }
-    if let [only] = operands(module, id)[..]
+    if let ExprKind::Construct(remaining) = module[id].kind
+        && let [only] = module[remaining]
         && module[only].ty == ty
     {
         module.replace(id, only);

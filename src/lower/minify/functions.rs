@@ -4,12 +4,12 @@
 
 use super::DEEPEST;
 use super::census::{Census, Effects, for_each_index_access, is_local};
-use super::expressions::operands;
 use crate::ir::{
-    Block, Contents, ExprId, ExprKind, FunctionId, Module, Node, QualifierFlags, Stmt, StmtId, StmtKind, Storage,
-    Variable, VariableId,
+    Block, Contents, ExprId, ExprKind, Function, FunctionId, Module, Node, QualifierFlags, Stmt, StmtId, StmtKind,
+    Storage, Variable, VariableId,
 };
 use crate::lang::{BinaryOp, Type};
+use crate::lower::context::Lowering;
 use crate::lower::drivers::constructors::is_path;
 
 /// A larger body stays a function, so that a long chain of calls takes no quadratic time.
@@ -18,15 +18,33 @@ const MOST_NODES: usize = 4000;
 /// Whether it changed anything.
 pub fn inline_functions(module: &mut Module, census: &Census) -> bool {
     let heights = vec![None; module.functions.all().len()];
-    let mut inliner = Inliner { module, census, heights, hoisted: Vec::new(), has_changed: false };
+    let mut inliner =
+        Inliner { module, census, heights, has_inlinable: false, hoisted: Vec::new(), has_changed: false };
     for position in 0..inliner.module.call_order.len() {
         let function = inliner.module.call_order[position];
         inliner.block(inliner.module[function].body.unwrap_or_default(), 0);
         if census.calls(function) == 1 {
-            inliner.heights[function.index()] = height_if_inlinable(inliner.module, function);
+            let height = height_if_inlinable(inliner.module, function);
+            inliner.heights[function.index()] = height;
+            inliner.has_inlinable |= height.is_some();
         }
     }
     inliner.has_changed
+}
+
+/// A function with a result must have a `return`, even if none of them can run.
+pub fn restore_returns(cx: &mut Lowering) {
+    for position in 0..cx.module.call_order.len() {
+        let id = cx.module.call_order[position];
+        let Function { result, result_precision, body: Some(body), .. } = cx.module[id] else { continue };
+        if result == Type::VOID || cx.module.any_stmt(body, |kind| matches!(kind, StmtKind::Return(_))) {
+            continue;
+        }
+        let local = cx.module.add_local("result", result, result_precision);
+        let ending = [StmtKind::Declare(local), StmtKind::Return(Some(cx.module.mention(local)))];
+        let ending = cx.module.stmts.add_list(ending.map(Stmt::generated));
+        cx.module[id].body = Some(cx.module.join(body, ending));
+    }
 }
 
 struct Inliner<'a> {
@@ -34,6 +52,7 @@ struct Inliner<'a> {
     census: &'a Census,
     /// For each function that can be inlined, the levels of its statements.
     heights: Vec<Option<u16>>,
+    has_inlinable: bool,
     /// What must run before the present statement.
     hoisted: Vec<StmtKind>,
     has_changed: bool,
@@ -89,7 +108,7 @@ impl Inliner<'_> {
             StmtKind::Loop(repeat) => return self.block(repeat.body, depth),
             _ => None,
         };
-        let Some(head) = head else { return };
+        let Some(head) = head.filter(|_| self.has_inlinable) else { return };
         let is_void = self.module[head].ty == Type::VOID;
         let is_gone = self.hoist_from_head(head, depth) && is_void;
         if !self.hoisted.is_empty() {
@@ -130,7 +149,9 @@ impl Inliner<'_> {
             ExprKind::Select { .. } | ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or | BinaryOp::Comma, .. } => 1,
             _ => usize::MAX,
         };
-        for operand in operands(self.module, id).into_iter().take(always_evaluated) {
+        let operands = self.module[id].kind.operands();
+        for position in 0..operands.count.min(always_evaluated) {
+            let operand = operands.get(self.module, position);
             if self.module[operand].ty != Type::VOID {
                 self.hoist_from_operands(operand, depth);
                 self.hoist(operand, depth);

@@ -30,6 +30,7 @@ passes! {
     super::desktop::plain::write_plainly,
     safety::globals::defer_initializers,
     shrink_code,
+    functions::restore_returns,
     globals::drop_unused_globals,
     globals::group_globals,
     #[cfg(feature = "desktop-in")]

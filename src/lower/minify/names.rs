@@ -6,6 +6,7 @@ use crate::ir::{FunctionId, Module, Node, QualifierFlags, Stmt, StmtKind, Struct
 use crate::lang::{Name, StructId, Type};
 use crate::lower::context::Lowering;
 use crate::lower::header::StructMark;
+use crate::preprocess::fixed_name;
 use hashbrown::HashSet;
 
 /// The commonest in GLSL come first, which helps a compressor.
@@ -16,8 +17,7 @@ pub fn shorten_names(cx: &mut Lowering) {
     let module = &mut *cx.module;
     let interface = module.globals.iter().copied().filter(|&id| !is_private(module, id));
     let shared_structs = structs_within(module, interface.clone().map(|id| module[id].ty));
-    let mut taken: HashSet<String> = Name::all_fixed().map(|name| name.fixed_spelling().to_owned()).collect();
-    taken.extend(interface.map(|id| module.name(module[id].name).to_owned()));
+    let mut taken: HashSet<String> = interface.map(|id| module.name(module[id].name).to_owned()).collect();
     for &id in &shared_structs {
         let fields = module[module.types[id].fields].iter().map(|field| field.name);
         taken.extend(fields.chain([module.types[id].name]).map(|name| module.name(name).to_owned()));
@@ -92,7 +92,7 @@ impl Namer<'_> {
         while self.names.len() <= slot {
             let spelling = spelling(self.tried);
             self.tried += 1;
-            if !self.taken.contains(&spelling) {
+            if !self.taken.contains(&spelling) && fixed_name(&spelling).is_none() {
                 self.names.push(self.module.names.add(&spelling));
             }
         }

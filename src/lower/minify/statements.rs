@@ -48,14 +48,15 @@ impl Simplifier<'_> {
     fn block(&mut self, old: Block, is_case: bool) -> Block {
         let outer = std::mem::replace(&mut self.start, self.pending.len());
         self.gather(old, is_case);
-        let stmts: Vec<_> = self.pending.drain(self.start..).flatten().map(Stmt::generated).collect();
-        self.start = outer;
-        self.has_changed |= stmts.len() != old.len();
-        if stmts.len() > old.len() {
+        let start = std::mem::replace(&mut self.start, outer);
+        let count = self.pending[start..].iter().flatten().count();
+        let stmts = self.pending.drain(start..).flatten().map(Stmt::generated);
+        self.has_changed |= count != old.len();
+        if count > old.len() {
             return self.module.stmts.add_list(stmts);
         }
-        let new = old.first(stmts.len());
-        self.module[new].copy_from_slice(&stmts);
+        let new = old.first(count);
+        self.module[new].iter_mut().zip(stmts).for_each(|(slot, stmt)| *slot = stmt);
         new
     }
 

@@ -2,7 +2,7 @@
 
 use super::DEEPEST;
 use super::census::{Access, Census, Effects, for_each_access, for_each_index_access, is_local};
-use super::expressions::{operands, written_precision};
+use super::expressions::written_precision;
 use super::literals::spelled_length;
 use crate::arena::List;
 use crate::ir::{
@@ -18,7 +18,16 @@ const CONST_BYTES: usize = 6;
 pub fn inline_variables(module: &mut Module, census: &Census) -> bool {
     let count = module.variables.all().len();
     let (declared, written) = (vec![None; count], vec![0; count]);
-    let mut inliner = Inliner { module, census, now: 0, declared, written, last: Last::default(), has_changed: false };
+    let mut inliner = Inliner {
+        module,
+        census,
+        now: 0,
+        declared,
+        written,
+        last: Last::default(),
+        accesses: Vec::new(),
+        has_changed: false,
+    };
     for position in 0..inliner.module.call_order.len() {
         let function = inliner.module.call_order[position];
         inliner.stmts(inliner.module[function].body.unwrap_or_default());
@@ -48,6 +57,8 @@ struct Inliner<'a> {
     /// For each variable, where it was last written.
     written: Vec<Time>,
     last: Last,
+    /// Those of the present expression.
+    accesses: Vec<Access>,
     has_changed: bool,
 }
 
@@ -136,7 +147,7 @@ impl Inliner<'_> {
     /// Drivers disagree on the order within an expression. So all its writes count as first, but for the outermost.
     fn root(&mut self, root: Option<ExprId>) {
         let Some(root) = root else { return };
-        let mut accesses = Vec::new();
+        let mut accesses = std::mem::take(&mut self.accesses);
         let stored = match self.module[root].kind {
             ExprKind::Assign { target, value, .. } => {
                 for_each_access(self.module, value, &mut |access| accesses.push(access));
@@ -148,7 +159,8 @@ impl Inliner<'_> {
                 None
             }
         };
-        accesses.into_iter().for_each(|access| self.note(access));
+        accesses.drain(..).for_each(|access| self.note(access));
+        self.accesses = accesses;
         self.visit(root, Site::ROOT);
         if let Some(stored) = stored {
             self.note(stored);
@@ -175,12 +187,13 @@ impl Inliner<'_> {
         if self.module[id].becomes_literal() {
             return;
         }
-        let operands = operands(self.module, id);
+        let kind = self.module[id].kind;
+        let operands = kind.operands();
         // An array or a structure has no precision to work out, and may have very many parts.
-        let is_aggregate = !self.module[id].ty.is_numeric() && matches!(self.module[id].kind, ExprKind::Construct(_));
-        for (position, &operand) in operands.iter().enumerate() {
-            let given = if is_aggregate { Site::ROOT.given } else { self.given(id, &operands, position, site.given) };
-            let kind = self.module[id].kind;
+        let is_aggregate = !self.module[id].ty.is_numeric() && matches!(kind, ExprKind::Construct(_));
+        for position in 0..operands.count {
+            let operand = operands.get(self.module, position);
+            let given = if is_aggregate { Site::ROOT.given } else { self.given(id, position, site.given) };
             let may_skip =
                 matches!(kind, ExprKind::Select { .. } | ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or, .. });
             let is_conditional = site.is_conditional || may_skip && position > 0;
@@ -188,8 +201,8 @@ impl Inliner<'_> {
             self.visit(operand, Site { given, depth: site.depth + 1, is_conditional, is_in_index });
         }
         if self.passes_value_on(id) {
-            let sources = &operands[..if self.module[id].kind.base().is_some() { 1 } else { operands.len() }];
-            self.module[id].precision = sources.iter().filter_map(|&it| written_precision(&self.module[it])).max();
+            let sources = self.module.operands(kind).take(if kind.base().is_some() { 1 } else { usize::MAX });
+            self.module[id].precision = sources.filter_map(|it| written_precision(&self.module[it])).max();
         }
     }
 
@@ -208,7 +221,7 @@ impl Inliner<'_> {
     }
 
     /// The precision that the operation `id` has without its operand at `position`.
-    fn given(&self, id: ExprId, operands: &[ExprId], position: usize, outer: Option<Precision>) -> Option<Precision> {
+    fn given(&self, id: ExprId, position: usize, outer: Option<Precision>) -> Option<Precision> {
         let deciding = match self.module[id].kind {
             ExprKind::Assign { op: None, .. } | ExprKind::Call { .. } => 0,
             ExprKind::Index { .. } | ExprKind::Binary { op: BinaryOp::ShiftLeft | BinaryOp::ShiftRight, .. } => 1,
@@ -217,13 +230,14 @@ impl Inliner<'_> {
                 ResultPrecision::OfFirst(count) => count.into(),
                 ResultPrecision::Fixed(_) => 0,
             },
-            _ => operands.len(),
+            _ => usize::MAX,
         };
         if position >= deciding {
             return Site::ROOT.given;
         }
-        let others = operands.iter().enumerate().take(deciding).filter(|&(other, _)| other != position);
-        let own = others.filter_map(|(_, &other)| written_precision(&self.module[other])).max();
+        let operands = self.module.operands(self.module[id].kind).enumerate();
+        let others = operands.take(deciding).filter(|&(other, _)| other != position);
+        let own = others.filter_map(|(_, other)| written_precision(&self.module[other])).max();
         if self.passes_value_on(id) { own.max(outer) } else { own }
     }
 

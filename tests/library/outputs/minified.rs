@@ -26,6 +26,13 @@ fn check(cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn a_function_keeps_a_return_that_cannot_run() {
+    for body in ["if (false) return 1.0;", "discard; return 1.0;"] {
+        assert!(code(&format!("float f() {{ {body} }}"), "x = f();").contains("return"), "{body}");
+    }
+}
+
+#[test]
 fn a_whole_shader() {
     let source = "// A comment
         #define HALF 0.50
