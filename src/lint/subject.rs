@@ -30,7 +30,7 @@ pub struct Subject<'a> {
     pub config: &'a Config,
     pub settings: &'a Settings,
     pub allowances: &'a Allowances<'a>,
-    unused: OnceCell<Unused>,
+    unused: OnceCell<Unused<'a>>,
 }
 
 /// A call of a built-in function that can run.
@@ -118,7 +118,7 @@ impl<'a> Subject<'a> {
         self.config.resources[Resource::FragmentPrecisionHigh] != 0 || !tests_for_highp(self.source)
     }
 
-    pub fn unused(&self) -> &Unused {
+    pub fn unused(&self) -> &Unused<'a> {
         self.unused.get_or_init(|| Unused::of(self.shader, self.analysis))
     }
 

@@ -1,21 +1,26 @@
 //! The names that a shader declares and does not use, not even in switched-off text or in a macro.
 
 use super::facts::Analysis;
-use crate::ir::{FunctionId, Storage, Usage, VariableId};
+use crate::ir::{Function, FunctionId, Storage, Usage, Variable, VariableId};
 use crate::lang::Name;
 use crate::preprocess::Directive;
 use crate::shader::Shader;
 use crate::source::{Source, Span, TextRange, TokenKind};
 use crate::written::{Word, Written};
 use hashbrown::HashMap;
+use std::cell::OnceCell;
 
-pub struct Unused {
-    pub variables: Vec<VariableId>,
-    pub functions: Vec<FunctionId>,
+pub struct Unused<'a> {
+    shader: &'a Shader,
+    /// What this compile does not use.
+    variables: Vec<VariableId>,
+    functions: Vec<FunctionId>,
+    /// It takes another reading of the text, so it waits until a rule has a name to ask about.
+    last_mentions: OnceCell<HashMap<&'a str, Option<u32>>>,
 }
 
-impl Unused {
-    pub fn of(shader: &Shader, analysis: &Analysis) -> Unused {
+impl<'a> Unused<'a> {
+    pub fn of(shader: &'a Shader, analysis: &Analysis) -> Unused<'a> {
         let (module, source) = (shader.module(), shader.source());
         let is_own = |name: Name, span: Span| !module.name(name).starts_with('_') && is_in_own_text(source, span);
         let mut variables = analysis.declarations.clone();
@@ -33,19 +38,29 @@ impl Unused {
             is_called[function.name.index()] = true;
         }
         let uncalled = module.functions.entries().filter(|(_, it)| !is_called[it.name.index()]);
-        let mut functions: Vec<_> = uncalled.filter(|(_, it)| is_own(it.name, it.span)).map(|(id, _)| id).collect();
+        let functions = uncalled.filter(|(_, it)| is_own(it.name, it.span)).map(|(id, _)| id).collect();
+        Unused { shader, variables, functions, last_mentions: OnceCell::new() }
+    }
 
-        let names = variables.iter().map(|&id| module[id].name).chain(functions.iter().map(|&id| module[id].name));
-        let last_mentions = last_mentions(source, names.map(|name| module.name(name)));
-        let last_mention = |name| last_mentions[module.name(name)];
-        functions.retain(|&id| last_mention(module[id].name).is_none());
-        variables.retain(|&id| match last_mention(module[id].name) {
-            Some(offset) => {
-                module[id].storage() == Storage::Local && offset < source.token(module[id].span.start).offset
-            }
-            None => true,
-        });
-        Unused { variables, functions }
+    pub fn variables(&self, is_wanted: impl Fn(&Variable) -> bool) -> impl Iterator<Item = VariableId> {
+        let (module, source) = (self.shader.module(), self.shader.source());
+        let is_out_of_reach = move |variable: &Variable, mention: u32| {
+            variable.storage() == Storage::Local && mention < source.token(variable.span.start).offset
+        };
+        let wanted = self.variables.iter().copied().filter(move |&id| is_wanted(&module[id]));
+        wanted.filter(move |&id| self.last_mention(module[id].name).is_none_or(|it| is_out_of_reach(&module[id], it)))
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        let functions = self.functions.iter().map(|&id| &self.shader.module()[id]);
+        functions.filter(|function| self.last_mention(function.name).is_none())
+    }
+
+    fn last_mention(&self, name: Name) -> Option<u32> {
+        let module = self.shader.module();
+        let variables = self.variables.iter().map(|&id| module[id].name);
+        let names = variables.chain(self.functions.iter().map(|&id| module[id].name)).map(|name| module.name(name));
+        self.last_mentions.get_or_init(|| last_mentions(self.shader.source(), names))[module.name(name)]
     }
 }
 

@@ -21,7 +21,7 @@ rule! {
 }
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    for function in subject.unused().functions.iter().map(|&id| &subject.module[id]) {
+    for function in subject.unused().functions() {
         findings.report_unused(function.span, "function", subject.module.name(function.name));
     }
 }

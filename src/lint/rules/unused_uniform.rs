@@ -22,7 +22,7 @@ rule! {
 }
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    for &id in subject.unused().variables.iter().filter(|&&id| subject.module[id].storage() == Storage::Uniform) {
+    for id in subject.unused().variables(|variable| variable.storage() == Storage::Uniform) {
         findings.report_unused(subject.module[id].span, "uniform", subject.name(id));
     }
 }

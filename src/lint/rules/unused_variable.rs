@@ -1,4 +1,4 @@
-use crate::ir::{ExprId, Storage};
+use crate::ir::{ExprId, Storage, Variable};
 use crate::lint::{Findings, Subject, rule};
 
 rule! {
@@ -29,15 +29,16 @@ rule! {
 }
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    for &id in &subject.unused().variables {
+    let is_requested = findings.is_requested;
+    let is_wanted = |variable: &Variable| match variable.storage() {
+        Storage::Local => is_requested || variable.initializer.is_some_and(|it| does_work(subject, it)),
+        Storage::Global | Storage::Shared => is_requested,
+        _ => false,
+    };
+    for id in subject.unused().variables(is_wanted) {
         let variable = &subject.module[id];
-        let is_plain = matches!(variable.storage(), Storage::Local | Storage::Global | Storage::Shared);
-        let is_worked_out =
-            variable.storage() == Storage::Local && variable.initializer.is_some_and(|it| does_work(subject, it));
-        if is_plain && findings.is_requested || is_worked_out {
-            let kind = if variable.qualifiers.is_const() { "constant" } else { "variable" };
-            findings.report_unused(variable.span, kind, subject.name(id));
-        }
+        let kind = if variable.qualifiers.is_const() { "constant" } else { "variable" };
+        findings.report_unused(variable.span, kind, subject.name(id));
     }
 }
 

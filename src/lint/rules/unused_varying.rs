@@ -35,8 +35,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
         subject.stage(connection.consumer).is_some_and(|next| next.analysis.variable(connection.input).read != 0)
     });
     let awaited: HashSet<_> = awaited.map(|connection| connection.output).collect();
-    let declared_in_vain = if findings.is_requested { &subject.unused().variables[..] } else { &[] };
-    for &id in declared_in_vain {
+    let declared_in_vain = findings.is_requested.then(|| subject.unused().variables(|it| it.storage().is_interface()));
+    for id in declared_in_vain.into_iter().flatten() {
         let kind = match module[id].storage() {
             Storage::Input if stage == Stage::Vertex => "attribute",
             Storage::Input => "input",

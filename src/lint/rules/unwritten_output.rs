@@ -96,15 +96,15 @@ enum Path {
     Bare(Option<ExprId>),
 }
 
-struct Paths<'a, 'b> {
-    subject: &'a Subject<'a>,
-    findings: &'a mut Findings<'b>,
+struct Paths<'a, 's, 'f> {
+    subject: &'a Subject<'s>,
+    findings: &'a mut Findings<'f>,
     needed: Needed,
     /// The first token of each write of it, and of each call that makes one, in order.
     writes: Vec<u32>,
 }
 
-impl Paths<'_, '_> {
+impl Paths<'_, '_, '_> {
     /// `cause` is the varying condition that the block hangs on.
     fn block(&mut self, block: Block, cause: Option<ExprId>) -> Path {
         let mut split = None;
