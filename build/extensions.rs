@@ -17,20 +17,22 @@ pub fn generate(gates: &Gates, names: &mut Names) -> String {
     let variants: Vec<_> = rows.iter().map(|row| (row.column(0).to_owned(), row.column(4).to_owned())).collect();
     let attributes = "/// A language extension, named as in `#extension` but without `GL_`.\n\
                       #[allow(non_camel_case_types)]\n#[non_exhaustive]";
-    let facts: Vec<_> = rows.iter().map(facts).collect();
+    let implied: Vec<_> = rows.iter().map(|row| set(row.words(3))).collect();
     // Only editors read these. In a table of their own, the linker leaves them out of other programs.
     let summaries: Vec<_> = rows.iter().map(|row| format!("{:?}", row.column(4))).collect();
     let implying = set(rows.iter().filter(|row| !row.column(3).is_empty()).map(|row| row.column(0)));
     table::enumeration("Extension", attributes, &variants)
-        + &table::array("FACTS", "Facts", &facts)
+        + &table::array("IMPLIED", "Extensions", &implied)
         + &table::array("SUMMARIES", "&str", &summaries)
         + &by_dialect(gates, &rows)
         + &format!("const IMPLYING: Extensions = {implying};\n")
+        + &in_webgl("1", &rows)
+        + &in_webgl("2", &rows)
 }
 
-fn facts(row: &table::Row) -> String {
-    let (webgl1, webgl2) = (row.words(2).contains(&"1"), row.words(2).contains(&"2"));
-    format!("Facts {{ webgl1: {webgl1}, webgl2: {webgl2}, implies: {} }}", set(row.words(3)))
+fn in_webgl(version: &str, rows: &[table::Row]) -> String {
+    let offered = rows.iter().filter(|row| row.words(2).contains(&version));
+    format!("const IN_WEBGL{version}: Extensions = {};\n", set(offered.map(|row| row.column(0))))
 }
 
 /// For each profile and version, the extensions that it has.

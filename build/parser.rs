@@ -13,6 +13,7 @@ const DISPATCH: &str = "let (__pop_states, __nonterminal) = match __action {";
 pub fn generate(out: &Path, for_speed: bool, for_size: bool) -> Result<(), Box<dyn Error>> {
     lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(out).process()?;
     let mut code = without_unused_rules(&std::fs::read_to_string(out.join("glsl.rs"))?)?;
+    code = replaced(&code, "fn __action(state", "#[inline(always)] fn __action(state")?;
     if !for_size {
         code = with_goto_table(&code)?;
     }

@@ -114,6 +114,9 @@ impl Compiler {
     /// The tree stays in the parser.
     fn run_checker(&mut self, stage: Stage, strings: &[&str], surroundings: Option<&Surroundings>) -> Shader {
         let mut shader = self.run_preprocessor(stage, strings, surroundings);
+        if self.is_large(&shader) {
+            self.front.preprocessor = preprocess::Buffers::default();
+        }
         let (ShaderStorage { source, directives, module, for_link }, diagnostics) =
             (&mut *shader.storage, &mut shader.diagnostics);
         let FrontBuffers { parser, checker, .. } = &mut self.front;

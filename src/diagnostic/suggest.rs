@@ -40,7 +40,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     }
     let (lowercase, mut glance, mut best) = (word.to_ascii_lowercase(), Glance::at(word), None);
     for candidate in candidates.into_iter().take(MOST_CANDIDATES) {
-        if !glance.allows(candidate.as_bytes()) || candidate == word {
+        if !glance.allows(candidate.as_bytes()) || candidate == word || surplus(word, candidate) > glance.most_edits {
             continue;
         }
         match strsim::osa_distance(&lowercase, &candidate.to_ascii_lowercase()) {
@@ -53,10 +53,24 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     best
 }
 
-/// A bit for each character that occurs, in either letter case. Some share a bit.
-fn characters_of(word: &[u8]) -> u64 {
+/// A number below 64 for a character in either letter case. Some share one.
+fn class_of(byte: u8) -> usize {
     const LOWER_CASE: u8 = b'a' - b'A';
-    word.iter().fold(0, |bits, byte| bits | 1 << ((byte | LOWER_CASE) % 64))
+    usize::from(byte | LOWER_CASE) % 64
+}
+
+/// A bit for each character that occurs.
+fn characters_of(word: &[u8]) -> u64 {
+    word.iter().fold(0, |bits, &byte| bits | 1 << class_of(byte))
+}
+
+/// How many characters of `word` are left once each of `other` has taken one like it. Each needs an edit. This tells
+/// long names apart, which have most letters somewhere.
+fn surplus(word: &str, other: &str) -> usize {
+    let mut counts = [0u8; 64];
+    word.bytes().for_each(|byte| counts[class_of(byte)] += 1);
+    other.bytes().for_each(|byte| counts[class_of(byte)] = counts[class_of(byte)].saturating_sub(1));
+    counts.into_iter().map(usize::from).sum()
 }
 
 /// "a", "a or b", "a, b or c".

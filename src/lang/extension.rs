@@ -4,12 +4,6 @@ use super::set::set_of;
 use super::{Dialect, Name, Profile, Spec, Version, words};
 use std::fmt;
 
-struct Facts {
-    webgl1: bool,
-    webgl2: bool,
-    implies: Extensions,
-}
-
 include!(concat!(env!("OUT_DIR"), "/extensions.rs"));
 
 impl Extension {
@@ -20,19 +14,17 @@ impl Extension {
 
     /// The extension with this name in `#extension`.
     pub fn from_spelling(spelling: &str) -> Option<Extension> {
-        Self::ALL.iter().copied().find(|extension| extension.spelling() == spelling)
+        Self::ALL.iter().copied().find(|extension| extension.name().fixed_bytes() == spelling.as_bytes())
     }
 
     /// Whether shaders of this version can have it, outside Vulkan.
     pub fn extends(self, version: Version) -> bool {
-        [Profile::Core, Profile::Compatibility]
-            .iter()
-            .any(|&profile| Extensions::extending(Dialect::new(version, profile)).contains(self))
+        Extensions::of_version(version).contains(self)
     }
 
     /// The extensions that are offered and enabled along with it.
     pub fn implies(self) -> Extensions {
-        FACTS[self as usize].implies
+        IMPLIED[self as usize]
     }
 
     /// What it adds, in a few words of Markdown.
@@ -42,15 +34,7 @@ impl Extension {
 
     /// Whether a context of this spec can offer it.
     pub fn exists_in(self, spec: Spec) -> bool {
-        let facts = &FACTS[self as usize];
-        match spec {
-            Spec::WebGl => facts.webgl1,
-            Spec::WebGl2 => facts.webgl2,
-            Spec::Vulkan => [Version::Es310, Version::Gl460]
-                .iter()
-                .any(|&it| Extensions::extending(Dialect::new(it, Profile::Vulkan)).contains(self)),
-            _ => Version::ALL.iter().any(|&version| spec.takes(version) && self.extends(version)),
-        }
+        Extensions::all_in(spec).contains(self)
     }
 
     pub(crate) fn name(self) -> Name {
@@ -86,7 +70,21 @@ set_of! {
 impl Extensions {
     /// Every extension that a context of this spec can offer.
     pub fn all_in(spec: Spec) -> Extensions {
-        Extension::ALL.iter().copied().filter(|extension| extension.exists_in(spec)).collect()
+        let for_vulkan = |version| Extensions::extending(Dialect::new(version, Profile::Vulkan));
+        match spec {
+            Spec::WebGl => IN_WEBGL1,
+            Spec::WebGl2 => IN_WEBGL2,
+            Spec::Vulkan => for_vulkan(Version::Es310) | for_vulkan(Version::Gl460),
+            _ => {
+                let versions = Version::ALL.iter().filter(|&&version| spec.takes(version));
+                versions.fold(Extensions::NONE, |all, &version| all | Extensions::of_version(version))
+            }
+        }
+    }
+
+    fn of_version(version: Version) -> Extensions {
+        let in_profile = |profile| Extensions::extending(Dialect::new(version, profile));
+        in_profile(Profile::Core) | in_profile(Profile::Compatibility)
     }
 
     /// The extensions of a dialect.

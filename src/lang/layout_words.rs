@@ -64,7 +64,7 @@ impl LayoutWord {
     pub fn named(spelling: &str, in_any_case: bool) -> Option<&'static LayoutWord> {
         let first = WORDS.partition_point(|word| word.spelling.len() < spelling.len());
         let mut as_long = WORDS[first..].iter().take_while(|word| word.spelling.len() == spelling.len());
-        let word = as_long.find(|word| word.spelling.eq_ignore_ascii_case(spelling))?;
-        (in_any_case || word.spelling == spelling).then_some(word)
+        let exact = as_long.clone().find(|word| word.spelling == spelling);
+        exact.or_else(|| as_long.find(|word| in_any_case && word.spelling.eq_ignore_ascii_case(spelling)))
     }
 }

@@ -84,7 +84,7 @@ impl<'a> Project<'a> {
         };
         let errors: Vec<Diagnostic> = trial
             .errors()
-            .filter(|error| is_new(error) && !uses_assumed_value(error) && holds(error))
+            .filter(|error| is_new(error) && holds(error) && !uses_assumed_value(error))
             .cloned()
             .collect();
         let mut found = findings(&[(&trial.input, &trial.shader)], &errors);

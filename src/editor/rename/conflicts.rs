@@ -19,7 +19,7 @@ impl Analysis<'_> {
                 .is_some_and(|function| function.overloads().any(|id| tokens.is_open(id.get().gate.get())));
             is_function || fixed == Name::MAIN || fixed == Name::DEFINED || Keyword::named(fixed).is_some()
         };
-        let problem = match Name::all_fixed().find(|fixed| fixed.fixed_spelling() == name) {
+        let problem = match crate::preprocess::fixed_name(name) {
             _ if !is_identifier => "is no name",
             _ if has_reserved_part => "is reserved",
             Some(fixed) if is_the_languages(fixed) => "is a word of the language",

@@ -3,8 +3,9 @@
 use chamfer::Code;
 use chamfer::lint::Level;
 use chamfer::project::Settings;
-use clap::Args;
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args, Command};
+use std::ffi::OsStr;
 
 const ALL: &str = "all";
 
@@ -15,20 +16,38 @@ const ALL: &str = "all";
 pub struct Levels {
     /// Turns rules off
     #[arg(long, short = 'A', value_name = "RULES", value_delimiter = ',')]
-    #[arg(value_parser = names(), hide_possible_values = true)]
+    #[arg(value_parser = RuleName, hide_possible_values = true)]
     allow: Vec<String>,
     /// Makes rules warn
     #[arg(long, short = 'W', value_name = "RULES", value_delimiter = ',')]
-    #[arg(value_parser = names(), hide_possible_values = true)]
+    #[arg(value_parser = RuleName, hide_possible_values = true)]
     warn: Vec<String>,
     /// Makes the findings of rules errors
     #[arg(long, value_name = "RULES", value_delimiter = ',')]
-    #[arg(value_parser = names(), hide_possible_values = true)]
+    #[arg(value_parser = RuleName, hide_possible_values = true)]
     deny: Vec<String>,
 }
 
-fn names() -> PossibleValuesParser {
-    PossibleValuesParser::new(Code::with_levels().map(Code::id).chain([ALL]))
+/// It lists the names only when it is asked, which few runs do.
+#[derive(Clone)]
+struct RuleName;
+
+impl RuleName {
+    fn all() -> impl Iterator<Item = PossibleValue> {
+        Code::with_levels().map(Code::id).chain([ALL]).map(PossibleValue::new)
+    }
+}
+
+impl TypedValueParser for RuleName {
+    type Value = String;
+
+    fn parse_ref(&self, command: &Command, argument: Option<&Arg>, value: &OsStr) -> Result<String, clap::Error> {
+        PossibleValuesParser::new(RuleName::all()).parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(RuleName::all()))
+    }
 }
 
 impl Levels {

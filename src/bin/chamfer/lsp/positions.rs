@@ -66,9 +66,10 @@ pub struct Lines {
 impl Lines {
     pub fn new(text: &str, encoding: Encoding) -> Lines {
         let (mut surpluses, mut surplus) = (Vec::new(), 0);
-        for (offset, character) in text.char_indices().filter(|(_, character)| !character.is_ascii()) {
+        let start = encoding_rs::Encoding::ascii_valid_up_to(text.as_bytes());
+        for (offset, character) in text[start..].char_indices().filter(|(_, character)| !character.is_ascii()) {
             surplus += character.len_utf8() - encoding.width(character);
-            surpluses.push((offset + character.len_utf8(), surplus));
+            surpluses.push((start + offset + character.len_utf8(), surplus));
         }
         Lines { starts: line_starts(text).collect(), surpluses }
     }
