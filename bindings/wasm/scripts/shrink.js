@@ -14,8 +14,27 @@ const FEATURES = `MutableGlobals NontrappingFPToInt BulkMemory BulkMemoryOpt Sig
 /** This target has nowhere to print a panic, so the trap that ends it is all that anyone sees. */
 const PANICS = /^(core|alloc)\S*::(panicking::\S*|\w+_fail(ed)?|capacity_overflow|handle_alloc_error)$/;
 
+/** What Rust keeps of the place of a panic: the address and length of a file's name, a line and a column. */
+const PLACE_BYTES = 16;
+
+/** Only panics read those places, and zeros take no room. */
+function withoutPlaces(file) {
+  const whole = binaryen.readBinary(file);
+  const { offset, data } = whole.getDataSegmentInfo(whole.getDataSegment(".rodata"));
+  const original = Buffer.from(data);
+  const constants = file.subarray(file.indexOf(original));
+  for (let place = 0; place + PLACE_BYTES <= original.length; place += 4) {
+    const start = original.readUInt32LE(place) - offset;
+    const end = start + original.readUInt32LE(place + 4);
+    if (start >= 0 && end < original.length && /^[!-~]*\/[!-~]*\.rs\0$/.test(original.toString("latin1", start, end + 1))) {
+      constants.fill(0, place, place + PLACE_BYTES).fill(0, start, end);
+    }
+  }
+  return file;
+}
+
 const [from, to] = process.argv.slice(2);
-const module = binaryen.readBinary(readFileSync(from));
+const module = binaryen.readBinary(withoutPlaces(readFileSync(from)));
 module.setFeatures(FEATURES.reduce((all, name) => all | binaryen.Features[name], 0));
 
 for (let index = 0; index < module.getNumFunctions(); index++) {

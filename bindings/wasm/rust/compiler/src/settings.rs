@@ -13,6 +13,8 @@ pub struct Settings {
     /// Whether the extensions among the changes take the place of the baseline's.
     lists_extensions: bool,
     changes: Vec<Change>,
+    /// What each change is tried on.
+    trial: Option<Config>,
     hash_seed: u64,
     #[cfg(feature = "full")]
     vulkan: chamfer::VulkanChoices,
@@ -136,7 +138,7 @@ impl Settings {
 impl Settings {
     /// Keeps a change that the library takes.
     fn change(&mut self, change: Change) -> Result<(), JsError> {
-        Config::new(Spec::WebGl).set(change.setting())?;
+        self.trial.get_or_insert_with(|| Config::new(Spec::WebGl)).set(change.setting())?;
         self.changes.push(change);
         Ok(())
     }
