@@ -44,7 +44,7 @@ enum Part {
     Keystroke,
     /// `chamfer batch` beside ANGLE, glslang and naga.
     Races,
-    /// Peak memory on very large shaders, beside ANGLE.
+    /// Peak memory on very large shaders, beside the same.
     Memory,
     /// A new handle beside ANGLE's, and the command line beside `glslangValidator`.
     Startup,

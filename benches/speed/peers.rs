@@ -96,14 +96,30 @@ pub fn print_races(cases: &[Case]) -> Result<Vec<Bar>> {
     Ok(bars)
 }
 
+/// Our peak and the peer's, in MB, unless we refuse the shader.
+fn peaks(source: &str, name: &str, output: &str) -> Result<Option<[f64; 2]>> {
+    let shaders = [json!({"stage": "fragment", "source": source})];
+    let requests = accepted(ours(), vec![json!({"spec": "gles3", "output": output, "shaders": shaders})])?;
+    if requests.is_empty() {
+        return Ok(None);
+    }
+    let file = file_of(&requests)?;
+    Ok(Some([cost(ours(), &file)?, cost(peer(name)?, &file)?].map(|it| it.peak_bytes as f64 / 1e6)))
+}
+
 pub fn print_memory() -> Result {
-    println!("\n| Shader | Source, MB | chamfer, MB | ANGLE, MB | Share |\n| --- | ---: | ---: | ---: | ---: |");
+    println!("\n| Shader | Source, MB | ESSL, beside ANGLE | SPIR-V, beside glslang | SPIR-V, beside naga |");
+    println!("| --- | ---: | ---: | ---: | ---: |");
     for shape in SHAPES {
         let source = shape.fragment_shader(40_000);
-        let shaders = [json!({"stage": "fragment", "source": source})];
-        let file = file_of(&[json!({"spec": "gles3", "output": "essl", "shaders": shaders})])?;
-        let [own, other] = [cost(ours(), &file)?, cost(peer("angle")?, &file)?].map(|it| it.peak_bytes as f64 / 1e6);
-        println!("| {} | {:.1} | {own:.0} | {other:.0} | {:.2} |", shape.name, source.len() as f64 / 1e6, own / other);
+        print!("| {} | {:.1} |", shape.name, source.len() as f64 / 1e6);
+        for (name, output) in [("ANGLE", "essl"), ("glslang", "spirv"), ("naga", "spirv")] {
+            match peaks(&source, name, output)? {
+                Some([own, other]) => print!(" {own:.0} of {other:.0} MB, {:.2} |", own / other),
+                None => print!(" past a limit |"),
+            }
+        }
+        println!();
     }
     Ok(())
 }
