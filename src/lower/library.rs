@@ -72,7 +72,9 @@ pub fn replace_calls(cx: &mut Lowering, builtin: Builtin, is_replaced: impl Fn(&
     if !cx.module.notes.builtins.contains(builtin) {
         return;
     }
-    let is_wanted = |overload: &Overload| overload.builtin == builtin && is_replaced(overload);
+    // The library has only numbers of 32 bits.
+    let is_plain = |overload: &Overload| overload.parameters().iter().all(|ty| ty.is_plain_numeric());
+    let is_wanted = |overload: &Overload| overload.builtin == builtin && is_plain(overload) && is_replaced(overload);
     let calls = written_exprs(cx.module, |expr| match expr.kind {
         ExprKind::Builtin { overload, .. } => is_wanted(overload.get()),
         _ => false,

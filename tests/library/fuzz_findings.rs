@@ -21,3 +21,13 @@ fn a_shader_without_main_has_no_vulkan_layout() {
     let errors = compiler.vulkan_layout(&shader).unwrap_err();
     assert!(shader.is_valid() && errors[0].message.contains("no `void main()`"), "{errors:?}");
 }
+
+#[test]
+#[cfg(feature = "desktop-in")]
+fn a_work_around_leaves_doubles_alone() {
+    let mut config = chamfer::Config::new(Spec::Gl);
+    (config.target, config.options.emulate_isnan) = (chamfer::Target::Glsl, true);
+    let source = "#version 400\nuniform dvec2 d; void main() { gl_Position.xy = vec2(isnan(d)); }";
+    let code = Compiler::new(config).compile(Stage::Vertex, source).unwrap().into_text().unwrap();
+    assert!(code.contains("(isnan(_ud))"), "{code}");
+}
