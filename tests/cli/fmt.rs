@@ -37,6 +37,21 @@ fn flags_outrank_the_manifest_and_standard_input_always_comes_back() {
 }
 
 #[test]
+fn standard_input_comes_back_in_its_encoding() {
+    let folder = Folder::with(&[]);
+    let cases: [(&[u8], &[u8]); 3] = [
+        (b"a ;// caf\xe9", b"a; // caf\xe9\n"),
+        (b"\xef\xbb\xbfa;\n", b"\xef\xbb\xbfa;\n"),
+        (b"\xff\xfea\0;\0", b"\xff\xfea\0;\0\n\0"),
+    ];
+    for (input, expected) in cases {
+        folder.write("input", input);
+        let input = std::fs::File::open(folder.path("input")).unwrap();
+        assert_eq!(folder.command("fmt -").stdin(input).output().unwrap().stdout, expected);
+    }
+}
+
+#[test]
 fn the_format_of_a_debug_print_stays_whole() {
     let folder = Folder::with(&[("a.comp", r#"void main(){debugPrintfEXT( "a  %d,\"b // c",1);}"#)]);
     folder.run("fmt").success();

@@ -1,7 +1,7 @@
 //! `chamfer fmt`.
 
 use crate::disk::Disk;
-use crate::rewrite::{print_diff, rewrite};
+use crate::rewrite::{encoded_like, print_diff, rewrite};
 use crate::search::search;
 use crate::sources::is_standard_stream;
 use crate::terminal::{Colors, FAILED, HAS_ERRORS, counted, heading, say};
@@ -86,14 +86,16 @@ impl Fmt {
             match &outcome {
                 Outcome::Changed { old, new } if self.diff => print_diff(&name, old, new, self.colors)?,
                 Outcome::Changed { .. } if self.check => writeln!(io::stdout(), "{}", heading(&name))?,
-                Outcome::Changed { new, .. } if reads_input => io::stdout().write_all(new.as_bytes())?,
+                Outcome::Changed { old, new } if reads_input => {
+                    io::stdout().write_all(&encoded_like(&disk.read_bytes(path)?, old, new)?)?;
+                }
                 Outcome::Changed { old, new } => {
                     if let Err(error) = rewrite(path, old, new) {
                         outcome = Outcome::Failed(format!("{name}: {error}"));
                     }
                 }
                 // An editor takes the output for the whole file.
-                _ if reads_input && writes => io::stdout().write_all(disk.read(path)?.as_bytes())?,
+                _ if reads_input && writes => io::stdout().write_all(&disk.read_bytes(path)?)?,
                 _ => {}
             }
             match outcome {

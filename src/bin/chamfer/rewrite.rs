@@ -11,20 +11,22 @@ use std::path::Path;
 
 const LOST: &str = "\u{FFFD}";
 
-/// Gives a file that held `old_text` the text `new_text`. Its byte order mark, its encoding, and the bytes that could
-/// not be decoded stay as they are.
+/// Gives a file that held `old_text` the text `new_text`, [`encoded_like`] the old.
 pub fn rewrite(path: &Path, old_text: &str, new_text: &str) -> io::Result<()> {
     let old_bytes = std::fs::read(path)?;
     if decode(&old_bytes) != old_text {
         return Err(io::Error::other("it changed while it was being read"));
     }
-    let (encoding, mark_length) = Encoding::for_bom(&old_bytes).unwrap_or((UTF_8, 0));
+    Staged::edit(path, &encoded_like(&old_bytes, old_text, new_text)?)?.commit()
+}
+
+/// `new_text` with the byte order mark and the encoding of `old_bytes`, and with those that could not be decoded.
+pub fn encoded_like(old_bytes: &[u8], old_text: &str, new_text: &str) -> io::Result<Vec<u8>> {
+    let (encoding, mark_length) = Encoding::for_bom(old_bytes).unwrap_or((UTF_8, 0));
     let (mark, old_body) = old_bytes.split_at(mark_length);
     let encode = |text: &str| if encoding == UTF_8 { as_utf8(text, old_body) } else { Some(as_utf16(text, encoding)) };
     match encode(new_text) {
-        Some(new_body) if encode(old_text).as_deref() == Some(old_body) => {
-            Staged::edit(path, &[mark, &new_body].concat())?.commit()
-        }
+        Some(new_body) if encode(old_text).as_deref() == Some(old_body) => Ok([mark, &new_body].concat()),
         _ => Err(io::Error::other(format!("it has bytes that are not {}, and they would be lost", encoding.name()))),
     }
 }
