@@ -1,4 +1,4 @@
-use crate::ir::{Storage, Usage};
+use crate::ir::{Module, Storage, Usage};
 use crate::lang::{BuiltinVariable, Stage, Version};
 use crate::lint::analysis::{is_in_own_text, is_mentioned_while_off};
 use crate::lint::{Findings, Subject, rule};
@@ -53,6 +53,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         return;
     }
     let taken: HashSet<_> = outgoing().map(|connection| connection.output).collect();
+    let located = if module.is_for_vulkan() { input_locations(fragment.shader.module()) } else { HashSet::new() };
     let untaken = module.globals.iter().copied().filter(|&id| {
         let output = &module[id];
         output.storage() == Storage::Output
@@ -60,6 +61,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             && output.builtin.is_none()
             && !module.types.is_block(output.ty)
             && !taken.contains(&id)
+            && output.qualifiers.layout.location.is_none_or(|location| !located.contains(&location))
             && subject.analysis.variable(id).read == 0
             && is_in_own_text(subject.source, output.span)
     });
@@ -68,4 +70,15 @@ fn check(subject: &Subject, findings: &mut Findings) {
         findings
             .report(module[id].span, format!("the fragment shader does not take the output `{}`", subject.name(id)));
     }
+}
+
+/// In Vulkan an input takes the output at its location, even one with more components, or from inside a block.
+fn input_locations(module: &Module) -> HashSet<u32> {
+    let mut locations = HashSet::new();
+    for input in module.globals.iter().map(|&id| &module[id]).filter(|global| global.storage() == Storage::Input) {
+        let start = input.qualifiers.layout.location;
+        locations.extend(start);
+        locations.extend(module.member_locations(input.ty, start).filter_map(|(_, location)| location));
+    }
+    locations
 }

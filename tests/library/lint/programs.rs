@@ -45,6 +45,17 @@ fn an_output_that_nothing_takes_is_unused() {
 }
 
 #[test]
+#[cfg(feature = "vulkan-in")]
+fn an_output_that_vulkan_takes_in_part_is_used() {
+    let vertex = "#version 450\nlayout(location = 0) out vec3 at; layout(location = 1) out vec2 size;
+        void main() { gl_Position = vec4(1); at = vec3(1); size = vec2(1); }";
+    let fragment = "#version 450\nlayout(location = 0) in vec2 at; layout(location = 1) in vec2 size;
+        layout(location = 0) out vec4 color; void main() { color = vec4(at, size); }";
+    let sources = [(Stage::Vertex, vertex), (Stage::Fragment, fragment)];
+    assert_eq!(lint_in(&mut Compiler::new(Spec::Vulkan), &sources, &Settings::default()), []);
+}
+
+#[test]
 fn uniform_precisions_show_where_they_came_from() {
     let settings = only("uniform-precision");
     let vertex = "uniform float u; void main() { gl_PointSize = u; }";
