@@ -116,6 +116,7 @@ passes! {
 passes! {
     fn hlsl_passes;
     hlsl::refuse_long_arrays,
+    hlsl::refuse_surplus_targets,
     entry::primitives::wrap_primitive_entry,
     buffers::hoist_again,
     hlsl::address_buffers,

@@ -71,6 +71,16 @@ fn an_array_has_a_greatest_size() {
 }
 
 #[test]
+fn there_are_eight_render_targets() {
+    let writing = |location: u32| {
+        let source = format!("layout(location = {location}) out vec4 last; void main() {{ last = vec4(1); }}");
+        crate::outputs::case::fragment(300, &source).to("hlsl").limited(chamfer::Resource::MaxDrawBuffers, 16)
+    };
+    writing(7).has(&["SV_Target7"]);
+    writing(8).is_refused(Code::TargetLacksFeature, "only 8 render targets");
+}
+
+#[test]
 fn a_structure_that_is_written_and_has_a_computed_index_lies_in_an_array() {
     let declarations = "struct Row { float at[3]; }; bool fill(inout Row row) { row.at[n] = 1.0; return true; }";
     running(declarations, "Row own; own.at[n]++; fill(own); color.x = own.at[1];").has(&[
