@@ -11,6 +11,9 @@ pub struct Translation {
     stage: Stage,
     output: Output,
     warnings: Vec<Diagnostic>,
+    /// For the later stages of its program.
+    #[cfg(feature = "vulkan-in")]
+    pub(crate) sampler_names: Option<Box<crate::lower::SamplerNames>>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +44,18 @@ impl Output {
 
 impl Translation {
     pub(crate) fn new(stage: Stage, output: Output, warnings: Vec<Diagnostic>) -> Translation {
-        Translation { stage, output, warnings }
+        Translation {
+            stage,
+            output,
+            warnings,
+            #[cfg(feature = "vulkan-in")]
+            sampler_names: None,
+        }
+    }
+
+    #[cfg(feature = "vulkan-in")]
+    pub(crate) fn with_sampler_names(self, sampler_names: Option<Box<crate::lower::SamplerNames>>) -> Translation {
+        Translation { sampler_names, ..self }
     }
 
     /// Puts earlier warnings before its own.

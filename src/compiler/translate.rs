@@ -127,9 +127,13 @@ impl Compiler {
         }
         let modules = program.shaders().iter().map(|shader| shader.module());
         #[cfg(feature = "vulkan-in")]
-        let renames = lower::find_namesakes(modules.clone(), &self.config);
+        let (renames, misfits, uniform_names) = (
+            lower::find_namesakes(modules.clone(), &self.config),
+            lower::find_misfits(modules.clone()),
+            lower::SamplerNames::of(modules.clone()),
+        );
         let naming = Naming::new(&self.config, modules);
-        let (mut translations, mut version) = (Vec::new(), 0);
+        let (mut translations, mut version) = (Vec::<Translation>::new(), 0);
         while let Some(shader) = program.shaders().get(translations.len()) {
             let needs_partners = self.config.target.is_desktop() || !shader.module().is_essl();
             let partners = needs_partners.then(|| partners(program, shader));
@@ -140,6 +144,12 @@ impl Compiler {
                 is_fed: !translations.is_empty(),
                 #[cfg(feature = "vulkan-in")]
                 renames: renames.clone(),
+                #[cfg(feature = "vulkan-in")]
+                misfits: misfits.clone(),
+                #[cfg(feature = "vulkan-in")]
+                sampler_names: (translations.iter().rev().find_map(|it| it.sampler_names.as_deref()))
+                    .unwrap_or(&uniform_names)
+                    .clone(),
                 ..Neighbours::before(next)
             };
             let translation = self.translate_stage(shader, &naming, &neighbours)?;
@@ -188,11 +198,16 @@ impl Compiler {
         } else {
             write_glsl(&self.back.lowered, source, naming, &self.config, &mut self.back.text, &mut diagnostics)
         };
+        #[cfg(feature = "vulkan-in")]
+        let sampler_names = self.back.lowered.record.sampler_names.take().map(Box::new);
         self.release_back_unless_small(is_large, output.as_ref().map(Output::bytes));
-        match output {
-            Some(output) => Ok(Translation::new(source.map.stage, output, diagnostics.into_vec())),
-            None => Err(TranslateError::new(Some(source.map.stage), diagnostics.into_vec())),
-        }
+        let Some(output) = output else {
+            return Err(TranslateError::new(Some(source.map.stage), diagnostics.into_vec()));
+        };
+        let translation = Translation::new(source.map.stage, output, diagnostics.into_vec());
+        #[cfg(feature = "vulkan-in")]
+        let translation = translation.with_sampler_names(sampler_names);
+        Ok(translation)
     }
 
     /// Frees what a large shader, or one that was refused, has grown.

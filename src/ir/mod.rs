@@ -212,6 +212,16 @@ impl Module {
         }
     }
 
+    /// Whether something in the expression is `nonuniformEXT`.
+    #[inline]
+    pub fn is_non_uniform(&self, expr: ExprId) -> bool {
+        let is_marked = |id: ExprId| match self[id].kind {
+            ExprKind::Variable(it) if self[it].qualifiers.flags.contains(QualifierFlags::NON_UNIFORM) => true,
+            _ => self[id].flags.contains(ExprFlags::NON_UNIFORM),
+        };
+        self.notes.has_non_uniform() && self.find_expr(Node::Expr(expr), is_marked).is_some()
+    }
+
     /// The field that `base.index` selects.
     pub fn field_of(&self, base: ExprId, index: u32) -> crate::arena::Id<Field> {
         self.types.fields_of(self[base].ty).id(index as usize)

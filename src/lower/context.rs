@@ -60,6 +60,11 @@ pub struct Neighbours {
     /// The resources of the program that OpenGL must know by other names.
     #[cfg(feature = "vulkan-in")]
     pub renames: Vec<super::vulkan_glsl::namesakes::Rename>,
+    #[cfg(feature = "vulkan-in")]
+    pub misfits: Vec<super::vulkan_glsl::varyings::Misfit>,
+    /// What the stages before it have made of them.
+    #[cfg(feature = "vulkan-in")]
+    pub sampler_names: super::SamplerNames,
     /// The stage that it feeds, as far as that is known.
     #[cfg_attr(not(feature = "shape"), expect(dead_code, reason = "only `shape` reads it"))]
     pub next_stage: Option<Stage>,

@@ -24,6 +24,8 @@ mod safety {
     pub mod emitted;
     pub mod globals;
     pub mod locals;
+    #[cfg(feature = "vulkan-in")]
+    pub mod mesh;
     pub mod outputs;
     pub mod returns;
     pub mod shared;
@@ -79,7 +81,9 @@ pub use desktop::fixed_function::fixed_varyings;
 pub use header::{Directive, Edition, Header, StructMark};
 pub use library::Library;
 #[cfg(feature = "vulkan-in")]
-pub use vulkan_glsl::{namesakes::find_namesakes, output::finish_vulkan_glsl};
+pub use vulkan_glsl::{
+    namesakes::find_namesakes, output::finish_vulkan_glsl, samplers::SamplerNames, varyings::find_misfits,
+};
 
 use crate::config::{Config, Target};
 use crate::diagnostic::Diagnostics;
@@ -121,6 +125,8 @@ passes! {
     #[cfg(feature = "vulkan-in")]
     vulkan_glsl::namesakes::rename_namesakes: has(OPENGL),
     #[cfg(feature = "vulkan-in")]
+    vulkan_glsl::varyings::refit_varyings: has(OPENGL),
+    #[cfg(feature = "vulkan-in")]
     vulkan_glsl::for_opengl::adapt_globals: has(OPENGL),
     #[cfg(feature = "vulkan-in")]
     vulkan_glsl::constants::settle_constants,
@@ -158,6 +164,8 @@ passes! {
     #[cfg(feature = "msl")]
     safety::shared::zero_shared: has(METAL) & option(init_shared),
     safety::outputs::zero_outputs: lacks(ZEROED_VARIABLES) & lacks(DIRECT3D),
+    #[cfg(feature = "vulkan-in")]
+    safety::mesh::zero_mesh_outputs: option(init_outputs),
     safety::emitted::keep_emitted_outputs: option(init_outputs),
     safety::returns::return_zero,
 

@@ -29,7 +29,7 @@ impl Emitter<'_> {
         let variable = self.module.root_variable(expr).expect("only a variable or its element is a handle");
         let Home::Memory(pointer, _) = self.home(variable) else { unreachable!("a handle lies in memory") };
         let ExprKind::Index { base, index } = node.kind else { return Handle { pointer, is_non_uniform: false } };
-        let is_non_uniform = self.require_for_descriptor_index(base, index) || self.is_non_uniform(expr);
+        let is_non_uniform = self.require_for_descriptor_index(base, index) || self.module.is_non_uniform(expr);
         let (element_type, index) =
             (self.handle_type_id(node.ty, self.module[variable].qualifiers.layout.format), self.value(index));
         let pointer_type = self.pointer_to(StorageClass::UniformConstant, element_type);
@@ -48,7 +48,7 @@ impl Emitter<'_> {
         if let ExprKind::Construct(arguments) = self.module[expr].kind {
             let mut of = self.texture(self.module[arguments.id(0)]);
             of.sampler = Some(self.handle(self.module[arguments.id(1)]));
-            of.handle.is_non_uniform |= self.is_non_uniform(expr);
+            of.handle.is_non_uniform |= self.module.is_non_uniform(expr);
             return of;
         }
         let texture = self.module[expr].ty.as_texture().expect("the overload takes a sampler or an image here");

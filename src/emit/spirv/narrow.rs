@@ -53,10 +53,23 @@ impl Emitter<'_> {
             module.operands(expr.kind).for_each(|operand| note(module[operand].ty));
             note(expr.ty);
         }
-        for capability in narrow_scalars(computed).filter_map(capabilities::of_scalar) {
+        let is_stored = |scalar: Scalar| storage_capabilities(scalar).iter().any(|&it| self.out.has(it));
+        // Without a capability of storage, even a conversion needs that of arithmetic.
+        let unstored: Vec<_> = narrow_scalars(Contents::NARROW).filter(|&scalar| !is_stored(scalar)).collect();
+        for capability in narrow_scalars(computed).chain(unstored).filter_map(capabilities::of_scalar) {
             if self.tables.narrow_arithmetic.contains(&capability) {
                 self.out.require(capability);
             }
+        }
+    }
+}
+
+fn storage_capabilities(scalar: Scalar) -> &'static [Capability] {
+    use Capability::*;
+    match scalar.bytes() {
+        1 => &[StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess, StoragePushConstant8],
+        _ => {
+            &[StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16]
         }
     }
 }

@@ -1,22 +1,11 @@
 //! Indices into arrays of descriptors: the capabilities of a computed one, and `nonuniformEXT`.
 
 use super::emitter::Emitter;
-use crate::ir::{ExprFlags, ExprId, ExprKind, Node, QualifierFlags, Storage};
+use crate::ir::{ExprId, Storage};
 use crate::lang::{Dim, TextureClass};
 use spirv::{Capability, Decoration, Word};
 
 impl Emitter<'_> {
-    /// Whether something in it is `nonuniformEXT`.
-    #[inline]
-    pub fn is_non_uniform(&self, expr: ExprId) -> bool {
-        let module = self.module;
-        let is_marked = |id: ExprId| {
-            module[id].flags.contains(ExprFlags::NON_UNIFORM)
-                || matches!(module[id].kind, ExprKind::Variable(it) if module[it].qualifiers.flags.contains(QualifierFlags::NON_UNIFORM))
-        };
-        module.notes.has_non_uniform() && module.find_expr(Node::Expr(expr), is_marked).is_some()
-    }
-
     /// Vulkan wants the decoration on each value that an access takes its descriptor from.
     #[inline]
     pub fn keep_non_uniform(&mut self, id: Word, is_non_uniform: bool) -> Word {
@@ -56,7 +45,7 @@ impl Emitter<'_> {
             (Storage::Buffer, None) => [StorageBufferArrayDynamicIndexing, StorageBufferArrayNonUniformIndexing],
             _ => return false,
         };
-        let is_non_uniform = self.is_non_uniform(index);
+        let is_non_uniform = module.is_non_uniform(index);
         self.out.require(if is_non_uniform { non_uniform } else { computed });
         is_non_uniform
     }

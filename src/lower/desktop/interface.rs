@@ -12,8 +12,8 @@ pub fn fit_interface(cx: &mut Lowering, dialect: Dialect) {
     }
     demote_unfed_inputs(cx);
     let leaves_vulkan = cx.module.profile == Profile::Vulkan && dialect.profile() != Profile::Vulkan;
-    if !Feature::InputOutputBlock.is_in(dialect) {
-        dissolve_varying_blocks(cx.module);
+    if !Feature::InputOutputBlock.is_in(dialect) || leaves_vulkan && !Feature::MemberLocation.is_in(dialect) {
+        dissolve_varying_blocks(cx.module, |_| true);
     }
     if leaves_vulkan && dialect.version() == Version::Es300 {
         name_by_locations(cx.module);
@@ -93,17 +93,17 @@ fn is_varying(module: &Module, variable: &Variable) -> bool {
 }
 
 /// Each member becomes a varying, named after the block and itself, as the next stage's will be.
-fn dissolve_varying_blocks(module: &mut Module) {
+pub fn dissolve_varying_blocks(module: &mut Module, is_side: impl Fn(Storage) -> bool) {
+    let is_wanted = |module: &Module, id: VariableId| is_varying(module, &module[id]) && is_side(module[id].storage());
     for id in module.globals.clone() {
         let Variable { ty, qualifiers, .. } = module[id];
-        if is_varying(module, &module[id]) && module.types.is_block(ty) {
+        if is_wanted(module, id) && module.types.is_block(ty) {
             let locations: Vec<_> = module.member_locations(ty, qualifiers.layout.location).map(|(_, it)| it).collect();
             for (member, location) in module.types.fields_of(ty).ids().zip(locations) {
                 module[member].qualifiers.layout.location = location;
             }
         }
     }
-    let is_wanted = |module: &Module, id: VariableId| is_varying(module, &module[id]);
     dissolve_blocks(module, is_wanted, |module, block, member| {
         let owner = module.name(block);
         // The length keeps `a.bc` and `ab.c` apart.

@@ -200,11 +200,7 @@ impl Search<'_> {
         self.ty(field.ty, span);
         self.qualifiers(&field.qualifiers, span);
         self.varying_location(layout.location.is_some(), span);
-        self.feature(
-            layout.location.is_some() && !(self.leaves_vulkan() && self.is_es()),
-            Feature::MemberLocation,
-            span,
-        );
+        self.feature(layout.location.is_some() && !self.leaves_vulkan(), Feature::MemberLocation, span);
         self.feature(layout.offset.is_some(), Feature::MemberOffset, span);
         let is_image = self.module.types.contents(field.ty).contains(Contents::IMAGE);
         self.feature_as(is_image, Feature::ImageField, "an image in a structure", span);
@@ -304,6 +300,13 @@ impl Search<'_> {
         if !module.types.is_block(ty) {
             return self.varying_type(ty, span);
         }
+        // Some drivers take a location on a block before GLSL 4.40, so a source may keep its own version.
+        let is_lowered = !self.is_es() && !self.fit.dialect.version().is_at_least(module.version);
+        let needs_location = match self.leaves_vulkan() {
+            true => !self.is_es() && variable.ty.is_array(),
+            false => is_lowered && variable.qualifiers.layout.location.is_some(),
+        };
+        self.feature_as(needs_location, Feature::MemberLocation, "a location on an `in` or `out` block", span);
         // Without blocks, each member of a single one becomes a varying.
         self.feature_as(ty.is_array(), Feature::InputOutputBlock, "an array of `in` or `out` blocks", span);
         for member in &module[module.types.fields_of(module.types.innermost(ty))] {

@@ -1,7 +1,7 @@
 //! Run-time indices.
 
 use crate::config::Target;
-use crate::ir::{Bits, Contents, Expr, ExprId, ExprKind, Length, Module, Storage, Usage, VariableId};
+use crate::ir::{Bits, Contents, Expr, ExprId, ExprKind, Length, Module, QualifierFlags, Storage, Usage, VariableId};
 use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Precision, Stage, Type, Version};
 use crate::lower::context::Lowering;
 use crate::lower::reach::written_exprs;
@@ -31,6 +31,9 @@ pub fn clamp_indices(cx: &mut Lowering) {
     for id in indices_into_runtime_arrays(clamper.module) {
         clamper.clamp_to_runtime_length(id);
     }
+    for id in constant_indices_into_unknown_lengths(clamper.module) {
+        clamper.clamp_to_fixed_length(id);
+    }
 }
 
 struct Clamper<'a> {
@@ -49,6 +52,9 @@ impl Clamper<'_> {
         if let Some(constant) = length.constant() {
             let length = self.module.mention(constant);
             return self.clamp_below(id, length);
+        }
+        if self.module.is_for_vulkan() && self.module[base].ty.as_cooperative().is_some() {
+            return self.clamp_to_own_share(id, self.module[base].ty);
         }
         let Some(length) = length.fixed() else { return };
         if is_own_vertex(self.module, base, index) {
@@ -72,6 +78,15 @@ impl Clamper<'_> {
         let ExprKind::Index { base, .. } = self.module[id].kind else { return };
         let array = same_place(self.module, base);
         let length = self.module.length(array, Span::NONE);
+        self.clamp_below(id, length);
+    }
+
+    /// An invocation holds as many components of a cooperative matrix as of any other of its type.
+    fn clamp_to_own_share(&mut self, id: ExprId, ty: Type) {
+        let model = self.module.draft_variable("matrix", ty, Storage::Global, None);
+        let model = self.module.add_global(model);
+        let model = self.module.mention(model);
+        let length = self.module.length(model, Span::NONE);
         self.clamp_below(id, length);
     }
 
@@ -125,6 +140,19 @@ fn indices_into_runtime_arrays(module: &Module) -> Vec<ExprId> {
     })
 }
 
+/// Those into arrays that a specialization constant sizes, and into cooperative matrices.
+fn constant_indices_into_unknown_lengths(module: &Module) -> Vec<ExprId> {
+    if !module.is_for_spirv() {
+        return Vec::new();
+    }
+    written_exprs(module, |expr: &Expr| {
+        let ExprKind::Index { base, index } = expr.kind else { return false };
+        let is_specialized = length_of(module, base).is_some_and(|length| length.constant().is_some());
+        (is_specialized || module[base].ty.as_cooperative().is_some())
+            && module.integer_value(index).is_some_and(|position| position != 0)
+    })
+}
+
 /// What names `place` again, once that has been evaluated. It keeps its run-time indices in globals for that.
 fn same_place(module: &mut Module, place: ExprId) -> ExprId {
     match module[place].kind {
@@ -135,6 +163,7 @@ fn same_place(module: &mut Module, place: ExprId) -> ExprId {
         ExprKind::Index { base, index } if module[index].value.is_none() => {
             let mut kept = module.draft_variable("index", module[index].ty, Storage::Global, Some(Precision::High));
             kept.usage |= Usage::WRITTEN;
+            kept.qualifiers.flags.set(QualifierFlags::NON_UNIFORM, module.is_non_uniform(index));
             let kept = module.add_global(kept);
             module.wrap(index, |module, value| {
                 let target = module.mention(kept);

@@ -10,7 +10,8 @@ use crate::source::Span;
 /// Why: an unwritten output hands whatever its register holds to the next stage, or to the framebuffer.
 pub fn zero_outputs(cx: &mut Lowering) {
     let (options, stage) = (&cx.config.options, cx.module.stage);
-    let zeroes_all = options.init_outputs || options.init_fragment_outputs && stage == Stage::Fragment;
+    let zeroes_all =
+        options.init_outputs && stage != Stage::Mesh || options.init_fragment_outputs && stage == Stage::Fragment;
     let forces_position = stage == Stage::Vertex && options.init_position;
     let forces_point_size = stage == Stage::Vertex && options.init_point_size;
     let is_forced = |builtin| match builtin {

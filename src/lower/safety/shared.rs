@@ -4,16 +4,18 @@ use crate::ir::{StmtKind, Storage, Usage, VariableId};
 use crate::lang::{BinaryOp, Builtin, BuiltinVariable, Stage, Type};
 use crate::lower::context::Lowering;
 
-/// Starts `shared` variables at zero. The invocations divide an array among them, and then wait for each other.
+/// Starts `shared` variables and a task's payload at zero. The invocations divide an array among them, and then wait
+/// for each other.
 ///
 /// Why: the memory holds what an earlier work group left there, perhaps one of another program.
 pub fn zero_shared(cx: &mut Lowering) {
-    if cx.module.stage != Stage::Compute {
+    if !matches!(cx.module.stage, Stage::Compute | Stage::Task | Stage::Mesh) {
         return;
     }
     let module = &*cx.module;
-    let is_wanted =
-        |&id: &VariableId| module[id].storage() == Storage::Shared && module[id].usage.contains(Usage::USED);
+    let is_shared =
+        |storage| storage == Storage::Shared || storage == Storage::TaskPayload && module.stage == Stage::Task;
+    let is_wanted = |&id: &VariableId| is_shared(module[id].storage()) && module[id].usage.contains(Usage::USED);
     let variables: Vec<_> = module.globals.iter().copied().filter(is_wanted).collect();
     if variables.is_empty() {
         return;

@@ -77,7 +77,7 @@ impl Lowering<'_> {
         }
         if let Some(array) = self.module.types.as_array(ty) {
             if let Some(constant) = array.length.constant() {
-                return self.zero_specialized(target, constant);
+                return self.zero_first_elements(target, constant);
             }
             let length = array.length.fixed().unwrap_or(0);
             let is_short = length <= LONGEST_UNROLLED && !array.element.is_array();
@@ -114,10 +114,10 @@ impl Lowering<'_> {
         self.count(start, length, stride, |cx, counter| cx.zero_element(array, counter));
     }
 
-    /// For an array whose length is a specialization constant.
-    fn zero_specialized(&mut self, array: ExprId, length: VariableId) {
-        let (start, length) = (self.module.int(0), self.module.mention(length));
-        let end = self.module.cast(Type::INT, length);
+    /// As many as the variable `count` says.
+    pub(super) fn zero_first_elements(&mut self, array: ExprId, count: VariableId) {
+        let (start, count) = (self.module.int(0), self.module.mention(count));
+        let end = self.module.cast(Type::INT, count);
         self.count_at(Precision::High, start..end, 1, |cx, counter| cx.zero_element(array, counter));
     }
 

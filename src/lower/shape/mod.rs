@@ -104,6 +104,9 @@ pub struct Record {
     pub dimensions: HashMap<VariableId, Vec<(usize, u32)>>,
     /// The types of lone samplers that a function cannot be passed either.
     pub bound_samplers: Vec<Type>,
+    /// For the stages after this one, if it has combined any.
+    #[cfg(feature = "vulkan-in")]
+    pub sampler_names: Option<super::SamplerNames>,
     #[cfg(feature = "foreign")]
     pub foreign: foreign::Record,
     /// `/` and `%` on integers, with or without `=`.

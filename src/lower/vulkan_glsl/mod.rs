@@ -4,7 +4,8 @@ pub mod constants;
 pub mod for_opengl;
 pub mod namesakes;
 pub mod output;
-mod samplers;
+pub mod samplers;
+pub mod varyings;
 
 use crate::ir::{Module, Qualifiers, Storage, StructKind, VariableId};
 use crate::lang::Type;

@@ -4,12 +4,39 @@ use super::namesakes::{declared_names, new_name};
 use super::with_element;
 use crate::diagnostic::Code;
 use crate::ir::{Contents, Expr, ExprId, ExprKind, Field, Module, Qualifiers, Storage, Usage, Variable, VariableId};
-use crate::lang::{Builtin, BuiltinVariable, Dim, Name, Scalar, Texture, TextureClass, Type, TypeKind};
+use crate::lang::{Builtin, BuiltinVariable, Dim, Name, Scalar, Stage, Texture, TextureClass, Type, TypeKind};
 use crate::lower::context::Lowering;
 use crate::lower::reach::{mentioned_variables, written_exprs};
 use crate::lower::shape::calls::specialize_calls;
 use crate::source::Span;
 use hashbrown::{HashMap, HashSet};
+
+/// The uniforms of a program for OpenGL, where stages share all that has one name.
+#[derive(Clone, Debug, Default)]
+pub struct SamplerNames {
+    taken: HashSet<String>,
+    /// By the texture's name, what the name has of the sampler, and the type.
+    pairs: HashMap<(String, String, Type), String>,
+}
+
+impl SamplerNames {
+    pub fn of<'a>(modules: impl Iterator<Item = &'a Module>) -> SamplerNames {
+        let mut names = SamplerNames::default();
+        for module in modules.filter(|module| module.is_for_vulkan()) {
+            names.taken.extend(public_names(module, |variable| variable.storage() == Storage::Uniform));
+        }
+        names
+    }
+
+    /// A pair keeps its name from stage to stage. Another that would have that name gets the suffix of its stage.
+    fn choose(&mut self, texture: &str, suffix: &str, ty: Type, stage: Stage) -> String {
+        let pair = self.pairs.entry((texture.to_owned(), suffix.to_owned(), ty)).or_insert_with(|| {
+            let plain = [texture, suffix].concat();
+            if self.taken.insert(plain.clone()) { plain } else { new_name(&plain, stage, &mut self.taken) }
+        });
+        pair.clone()
+    }
+}
 
 /// Declares a sampler of OpenGL's kind for each pair that the shader uses: `t` with `s` is `t_s`. A texture that is read
 /// without a sampler, and a subpass input, become such a sampler under their own names.
@@ -35,7 +62,11 @@ pub fn combine(cx: &mut Lowering) {
         }),
         _ => false,
     };
-    let mut combined = Combined { samplers: HashMap::new(), names: public_names(module) };
+    let mut combined = Combined {
+        samplers: HashMap::new(),
+        names: public_names(module, |variable| !is_private(variable)),
+        of_program: cx.neighbours.sampler_names.clone(),
+    };
     for call in written_exprs(module, takes_apart) {
         if combined.redirect(cx.module, call).is_none() {
             let message = "OpenGL has no sampler for this texture and sampler together";
@@ -44,6 +75,7 @@ pub fn combine(cx: &mut Lowering) {
             return;
         }
     }
+    cx.record.sampler_names = Some(combined.of_program);
     let is_mentioned = mentioned_variables(cx.module);
     let module = &mut *cx.module;
     rename_private_namesakes(module, combined.samplers.into_values());
@@ -57,12 +89,12 @@ fn is_private(variable: &Variable) -> bool {
 }
 
 /// The names at global scope that the API or another stage may know, so that they cannot change.
-fn public_names(module: &Module) -> HashSet<String> {
+fn public_names(module: &Module, is_wanted: fn(&Variable) -> bool) -> HashSet<String> {
     let mut names: Vec<Name> = module.types.structs().map(|(_, structure)| structure.name).collect();
-    for variable in module.globals.iter().map(|&id| &module[id]) {
+    for variable in module.globals.iter().map(|&id| &module[id]).filter(|global| is_wanted(global)) {
         if variable.name == Name::EMPTY {
             names.extend(module[module.types.fields_of(variable.ty)].iter().map(|member| member.name));
-        } else if !is_private(variable) && !is_apart(module, variable.ty) {
+        } else if !is_apart(module, variable.ty) {
             names.push(variable.name);
         }
     }
@@ -106,6 +138,7 @@ struct Combined {
     /// By their textures, what the name has of the sampler, and their types.
     samplers: HashMap<(VariableId, String, Type), VariableId>,
     names: HashSet<String>,
+    of_program: SamplerNames,
 }
 
 impl Combined {
@@ -145,11 +178,12 @@ impl Combined {
             return Some(known);
         }
         let (model, (_, suffix, _)) = (module[texture], &key);
-        let spelling = format!("{}{suffix}", module.name(model.name));
-        let name = module.names.add(&spelling);
-        if !self.names.insert(spelling) {
+        let plain = [module.name(model.name), suffix].concat();
+        let spelling = self.of_program.choose(module.name(model.name), suffix, ty, module.stage);
+        if !self.names.insert(plain.clone()) || spelling != plain && !self.names.insert(spelling.clone()) {
             return None;
         }
+        let name = module.names.add(&spelling);
         let qualifiers = Qualifiers::plain(Storage::Uniform, model.qualifiers.precision);
         let variable = Variable::new(name, with_element(module, model.ty, ty), qualifiers, model.span);
         let id = module.add_global(Variable { usage: Usage::USED, ..variable });

@@ -125,6 +125,47 @@ fn resources_of_one_name_get_distinct_names() {
 }
 
 #[test]
+fn pairs_of_one_name_get_distinct_names() {
+    let apart = |texture: &str, sampler: &str| {
+        format!("layout(binding = 0) uniform texture2D {texture}; layout(binding = 1) uniform sampler {sampler};")
+    };
+    let lookup = |texture: &str, sampler: &str| format!("textureLod(sampler2D({texture}, {sampler}), vec2(0), 0)");
+    let (first, position) = (apart("a_b", "c"), lookup("a_b", "c"));
+    links_with(&first, &position, &shading(&first, &position), &["sampler2D a_b_c;"]);
+    links_with(&first, &position, &shading(&apart("a", "b_c"), &lookup("a", "b_c")), &["sampler2D a_b_c_frag;"]);
+    let compared = shading(&first, "vec4(texture(sampler2DShadow(a_b, c), vec3(0)))");
+    links_with(&first, &position, &compared, &["sampler2DShadow a_b_c_frag;"]);
+    let whole = "layout(binding = 2) uniform sampler2D a_b_c;";
+    links_with(whole, "textureLod(a_b_c, vec2(0), 0)", &shading(&first, &position), &["sampler2D a_b_c_frag;"]);
+}
+
+#[test]
+fn varyings_that_only_vulkan_would_match_are_made_alike() {
+    let block = "layout(location = 0) out Written { vec2 at; float fade; } given;";
+    let read = |input: &str, value: &str| shading(&format!("layout(location = 0) {input};"), value);
+    links_with("layout(location = 0) out vec3 at;", "vec4(at, 1)", &read("in vec2 at", "at.xyxy"), &["vec3 "]);
+    links_with("layout(location = 0) out vec3 at;", "vec4(at, 1)", &read("flat in float at", "vec4(at)"), &[".x"]);
+    links_with("layout(location = 0) out vec3 at;", "vec4(at, 1)", &read("flat in int idle", "vec4(1)"), &[]);
+    links_with(block, "given.at.xyxy", &read("in vec2 at", "at.xyxy"), &[]);
+    links_with(block, "given.at.xyxy", &read("in Read { vec2 place; } taken", "taken.place.xyxy"), &[]);
+
+    let first = vulkan(Stage::Vertex, &format!("{block} void main() {{}}")).to("glsl");
+    let arrayed = "layout(points) in; layout(points, max_vertices = 1) out;
+        layout(location = 0) in Read { vec2 place; } taken[]; void main() { gl_Position.xy = taken[0].place; }";
+    let stages = [&first, &vulkan(Stage::Geometry, arrayed), &shading("", "vec4(1)")];
+    let error = linked(&stages, |compiler, program| compiler.translate_program(program).unwrap_err());
+    assert!(error.to_string().contains("would not link"), "{error}");
+}
+
+#[test]
+fn a_block_with_a_location_is_dissolved_below_440() {
+    let case = shading("layout(location = 2) in Read { vec2 at; vec2 size; } taken;", "vec4(taken.at, taken.size)");
+    becomes(&case, "glsl450", &["in Read {"]);
+    becomes(&case, "glsl410", &["layout(location = 3) in vec2"]);
+    case.under(Spec::Gl).to("glsl410").is_refused(Code::TargetLacksFeature, "a location on an `in` or `out` block");
+}
+
+#[test]
 fn a_resource_that_stages_share_keeps_its_name() {
     let second = shading("struct S { vec4 p; }; layout(set = 0, binding = 0) uniform U { S s[2]; } b;", "b.s[1].p");
     let first = "struct T { int i; }; struct S { vec4 p; }; layout(binding = 0) uniform U { S s[2]; } a;";

@@ -22,12 +22,53 @@ fn harden_vulkan() {
 }
 
 #[cfg(feature = "vulkan-in")]
+fn hardened(stage: Stage, extensions: &str, body: &str) -> Case {
+    let case = super::vulkan::shader(stage, extensions, body).with("harden_vulkan");
+    case.changed(|config| config.target = chamfer::Target::Spirv(chamfer::VulkanVersion::V1_3))
+}
+
+#[cfg(feature = "vulkan-in")]
+#[test]
+fn hardening_zeroes_a_mesh_once_it_has_a_size() {
+    let mesh = "layout(triangles, max_vertices = 3, max_primitives = 1) out; shared uint count;
+        layout(location = 0) perprimitiveEXT out vec4 tint[]; void main() { SetMeshOutputsEXT(count, 1); }";
+    let listing = hardened(Stage::Mesh, "EXT_mesh_shader", mesh).output().0;
+    let (before, after) = listing.split_once("OpSetMeshOutputsEXT").unwrap();
+    assert!(!before.lines().any(|line| line.contains("OpAccessChain") && line.contains("%tint")), "{listing}");
+    assert!(after.contains("%tint") && after.contains("OpControlBarrier") && listing.contains("OpStore %count"));
+
+    let task = "taskPayloadSharedEXT uint part; void main() { EmitMeshTasksEXT(part, 1, 1); }";
+    hardened(Stage::Task, "EXT_mesh_shader", task).has(&["OpStore %part"]);
+}
+
+#[cfg(feature = "vulkan-in")]
+#[test]
+fn hardening_clamps_to_lengths_that_only_a_pipeline_knows() {
+    let sized = "layout(constant_id = 0) const int n = 4; shared int row[n]; void main() { row[3] = 1; }";
+    hardened(Stage::Compute, "", sized).has(&["SClamp"]);
+    let matrix = "void main() { coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA> m; m[9] = 1.0; }";
+    let case = hardened(Stage::Compute, "KHR_cooperative_matrix KHR_memory_scope_semantics", matrix);
+    case.has(&["OpCooperativeMatrixLengthKHR", "SClamp"]);
+
+    let buffers = "layout(binding = 0) buffer B { int all[]; } many[]; shared int i;
+        void main() { i = many[nonuniformEXT(i)].all[i]; }";
+    let case = hardened(Stage::Compute, "EXT_nonuniform_qualifier", buffers);
+    let marks = |case: &Case| case.output().count("NonUniform");
+    assert!(marks(&case) > marks(&case.without("harden_vulkan")));
+}
+
+#[cfg(feature = "vulkan-in")]
+#[test]
+fn a_narrow_number_that_is_only_converted_needs_its_arithmetic() {
+    let converted = |value| super::vulkan::fragment("EXT_shader_explicit_arithmetic_types", "", value);
+    converted("float(float16_t(at.x))").has(&["OpCapability Float16"]);
+    converted("int(int16_t(i))").has(&["OpCapability Int16"]).lacks(&["OpCapability Float16"]);
+}
+
+#[cfg(feature = "vulkan-in")]
 #[test]
 fn hardening_zeroes_what_has_no_constant_zero() {
-    let hardened = |extensions: &str, body: &str| {
-        let case = super::vulkan::shader(Stage::Compute, extensions, body).with("harden_vulkan");
-        case.changed(|config| config.target = chamfer::Target::Spirv(chamfer::VulkanVersion::V1_3))
-    };
+    let hardened = |extensions: &str, body: &str| hardened(Stage::Compute, extensions, body);
     let references = "layout(buffer_reference) buffer Node { int value; }; struct Pair { Node a, b; }; Pair pair;
         void main() { Node node; node.value = pair.a.value; }";
     hardened("EXT_buffer_reference", references).has(&["OpBitcast", "OpStore %node"]);
