@@ -6,6 +6,7 @@ use crate::lower::context::Lowering;
 use crate::lower::reach::written_exprs;
 
 /// Calls `SetMeshOutputsEXT` through a function in which one invocation then zeroes the outputs, and all wait for it.
+/// It holds the counts to those of the layout.
 ///
 /// Why: a write before that call, or past its counts, is undefined (SPV_EXT_mesh_shader).
 pub fn zero_mesh_outputs(cx: &mut Lowering) {
@@ -34,6 +35,13 @@ fn define_setter(cx: &mut Lowering) -> FunctionId {
     let function = module.add_function("setMeshOutputs", (Type::VOID, None), parameters);
     let [vertices, primitives] = [0, 1].map(|position| module[function].parameters.id(position));
     cx.define_helper(function, |cx| {
+        let layout = cx.module.layout;
+        for (count, most) in [(vertices, layout.max_vertices), (primitives, layout.max_primitives)] {
+            let (target, wanted) = (cx.module.mention(count), cx.module.mention(count));
+            let most = cx.module.uint(most.unwrap_or(0));
+            let granted = cx.module.call_builtin(Builtin::Min, &[wanted, most]);
+            cx.emit_store(target, granted);
+        }
         let counts = [vertices, primitives].map(|count| cx.module.mention(count));
         emit_call(cx, Builtin::SetMeshOutputsEXT, &counts);
         let (invocation, first) = (cx.module.mention(invocation), cx.module.uint(0));

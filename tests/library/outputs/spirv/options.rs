@@ -35,6 +35,7 @@ fn hardening_zeroes_a_mesh_once_it_has_a_size() {
     let listing = hardened(Stage::Mesh, "EXT_mesh_shader", mesh).output().0;
     let (before, after) = listing.split_once("OpSetMeshOutputsEXT").unwrap();
     assert!(!before.lines().any(|line| line.contains("OpAccessChain") && line.contains("%tint")), "{listing}");
+    assert_eq!(before.matches("UMin").count(), 2, "{listing}");
     assert!(after.contains("%tint") && after.contains("OpControlBarrier") && listing.contains("OpStore %count"));
 
     let task = "taskPayloadSharedEXT uint part; void main() { EmitMeshTasksEXT(part, 1, 1); }";
