@@ -23,6 +23,9 @@ pub fn resource_name(stage: &Lowered, variable: VariableId) -> &str {
 
 /// Lists each stage's resources, by number. Says whether one got a number that neither caller nor source had a say in.
 pub fn assign(stages: &mut [Lowered], config: &Config, target: &Foreign) -> Result<bool, Refusal> {
+    if target.numbering.has_groups {
+        share_read_only(stages);
+    }
     stages.iter_mut().for_each(|stage| list_resources(&stage.module, &mut stage.record.foreign));
     let mut has_guessed = false;
     for sharing in stages.chunks_mut(if target.numbering.has_groups { usize::MAX } else { 1 }) {
@@ -33,6 +36,22 @@ pub fn assign(stages: &mut [Lowered], config: &Config, target: &Foreign) -> Resu
     }
     stages.iter_mut().for_each(|stage| stage.record.foreign.resources.sort_by_key(|resource| resource.slot));
     Ok(has_guessed && target.numbering.has_groups)
+}
+
+/// A buffer that a vertex shader reads is read-only there. It can have the same slot in the next stage only if it is
+/// read-only there too.
+fn share_read_only(stages: &mut [Lowered]) {
+    fn buffers(stage: &Lowered) -> impl Iterator<Item = (VariableId, Identity<'_>)> {
+        let all = stage.module.globals.iter().copied().filter(|&id| stage.module[id].storage() == Storage::Buffer);
+        all.filter_map(|id| Some((id, identity(stage, id)?)))
+    }
+    let [first, second] = stages else { return };
+    let read: HashSet<_> = buffers(first).map(|(_, identity)| identity).collect();
+    let is_written = |id| second.record.foreign.uses.is_written(&second.module, id);
+    let shared = buffers(second).filter(|(id, identity)| read.contains(identity) && !is_written(*id));
+    for id in Vec::from_iter(shared.map(|(id, _)| id)) {
+        second.module[id].qualifiers.memory |= Memory::READ_ONLY;
+    }
 }
 
 /// Direct3D 11 numbers a pixel shader's outputs in one run with what it writes besides.

@@ -41,7 +41,8 @@ impl<'a> Linker<'a, '_> {
             if stage.stage() == Stage::Vertex {
                 self.check_room(attribute_locations(stage, self.config), "attribute", Resource::MaxVertexAttribs);
                 let claim = |it: Variable<'a>| Some(Claim::new(0, it.location()?, it.tally().vectors, it));
-                if !self.has(Feature::AliasedAttributes) {
+                // The checker has compared Vulkan's, by component.
+                if !self.has(Feature::AliasedAttributes) && !self.is_vulkan() {
                     self.check_overlaps(stage.attributes().filter_map(claim).collect(), "attribute", "location");
                 }
             } else if stage.stage() == Stage::Fragment {

@@ -160,17 +160,22 @@ fn adjust_input(cx: &mut Lowering, builtin: BuiltinVariable, adjust: impl FnOnce
     });
 }
 
-/// Makes `gl_InstanceID` count from 0, whatever the first instance of the draw.
-pub fn subtract_base_instance(cx: &mut Lowering) {
+/// Makes `gl_InstanceID` count from 0, and `gl_InstanceIndex` from the first instance of the draw. Direct3D counts as the
+/// one does, and the other targets as the other.
+pub fn follow_base_instance(cx: &mut Lowering) {
     if cx.module.stage != Stage::Vertex {
         return;
     }
+    let (builtin, op) = match cx.has(Capabilities::DIRECT3D) {
+        true => (BuiltinVariable::InstanceIndex, BinaryOp::Add),
+        false => (BuiltinVariable::InstanceID, BinaryOp::Subtract),
+    };
     let module = &mut *cx.module;
-    let Some(instance) = module.builtin_variable(BuiltinVariable::InstanceID) else { return };
+    let Some(instance) = module.builtin_variable(builtin) else { return };
     let base = module.need_builtin(BuiltinVariable::BaseInstance, Type::INT, Storage::Input);
     module.replace_mentions(instance, |module| {
         let (instance, base) = (module.mention(instance), module.mention(base));
-        module.operate(instance, BinaryOp::Subtract, base)
+        module.operate(instance, op, base)
     });
 }
 

@@ -53,7 +53,7 @@ passes! {
     precision::quantize_relaxed_floats: has(SPIRV) & option(quantize_relaxed_floats),
 
     conventions::adjust_position,
-    conventions::subtract_base_instance: option(subtract_base_instance),
+    conventions::follow_base_instance: option(subtract_base_instance),
     conventions::orient_fragments,
     conventions::invert_fragment_w: has(DIRECT3D),
     conventions::swap_winding,

@@ -177,6 +177,8 @@ pub struct Record {
     /// Whether the module has a call of a built-in function that nothing stands for. It may be out of reach.
     may_lack_a_function: bool,
     needs_hoisting: bool,
+    /// Whether the parts of inputs must reach their variables as more than plain copies.
+    hides_inputs: bool,
     hoisting: hoist::Buffers,
 }
 
@@ -196,7 +198,7 @@ impl Record {
         #[cfg(feature = "hlsl")]
         std::mem::take(&mut self.primitives);
         self.aliases.clear();
-        (self.may_lack_a_function, self.needs_hoisting) = (false, false);
+        (self.may_lack_a_function, self.needs_hoisting, self.hides_inputs) = (false, false, false);
     }
 }
 

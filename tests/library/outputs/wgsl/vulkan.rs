@@ -102,3 +102,18 @@ fn shared_push_constants_list_the_members_of_all_stages() {
         assert_eq!(members, [("PC.p", 0), ("PC.c", 16)]);
     }
 }
+
+#[test]
+fn a_buffer_that_both_stages_only_read_has_one_binding() {
+    let stage = |stage, code: &str| {
+        let source = format!("#version 450\nlayout(binding = 1) buffer Points {{ vec4 all[]; }};\n{code}");
+        Case::whole(stage, &source).under(Spec::Vulkan).to("wgsl")
+    };
+    // Its attributes share a location, which a link must allow.
+    let placing = "layout(location = 0) in vec2 low; layout(location = 0, component = 2) in vec2 high;
+        void main() { gl_Position = all[0] + vec4(low, high); }";
+    let shading = "layout(location = 0) out vec4 color; void main() { color = all[1]; }";
+    for output in program([&stage(Stage::Vertex, placing), &stage(Stage::Fragment, shading)]) {
+        output.has(&["@binding(1) var<storage, read>"]);
+    }
+}

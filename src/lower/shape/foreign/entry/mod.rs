@@ -8,7 +8,8 @@ mod sides;
 mod transfers;
 
 use super::returns::leave_through;
-use crate::ir::{Bits, Module, Qualifiers, StmtKind, Storage, Usage, Variable, VariableId};
+use super::scan::has_any;
+use crate::ir::{Bits, ExprKind, Module, Qualifiers, StmtKind, Storage, Usage, Variable, VariableId};
 use crate::lang::{BuiltinVariable, Stage, Type};
 use crate::lower::context::Lowering;
 use crate::source::Span;
@@ -28,6 +29,7 @@ pub fn wrap_entry(cx: &mut Lowering) {
     if cx.module.stage == Stage::Vertex {
         cx.module.need_builtin(BuiltinVariable::Position, Type::VEC4, Storage::Output);
     }
+    cx.record.foreign.hides_inputs = cx.has(Capabilities::DIRECT3D) && may_index_inputs(cx.module);
     let (inputs, outputs) = (Side::gather(cx, true, Group::Lone), Side::gather(cx, false, Group::Lone));
     let module = &mut *cx.module;
     let (main, input_type, output_type) = (
@@ -78,6 +80,17 @@ pub fn wrap_entry(cx: &mut Lowering) {
         cx.emit_kind(StmtKind::Return(Some(result)));
     });
     cx.module[main].result = cx.module[output].ty;
+}
+
+/// Whether there is a run-time index into an input, or into what may hold a copy of one.
+fn may_index_inputs(module: &Module) -> bool {
+    let is_in_buffer = |id: VariableId| matches!(module[id].storage(), Storage::Uniform | Storage::Buffer);
+    has_any(module, |expr| match expr.kind {
+        ExprKind::Index { base, index } => {
+            module[index].value.is_none() && !module.root_variable(base).is_some_and(is_in_buffer)
+        }
+        _ => false,
+    })
 }
 
 /// It starts at zero.

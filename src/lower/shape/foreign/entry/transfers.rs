@@ -1,6 +1,7 @@
 //! Copies between the shader's own variables and the places where the target has its inputs and outputs.
 
 use crate::ir::{ExprId, Module, VariableId};
+use crate::lang::{Builtin, Scalar};
 use crate::lower::context::Lowering;
 use crate::lower::shape::foreign::temporaries::{run_of, take};
 use crate::source::Span;
@@ -39,7 +40,9 @@ impl Transfer {
         if is_input {
             let value =
                 if is_whole { end } else { take(cx.module, end, run_of(self.component, self.component + size)) };
+            let is_hidden = cx.record.foreign.hides_inputs && self.vertex.is_none() && !self.path.is_empty();
             let value = cx.module.cast(own_type, value);
+            let value = if is_hidden { reversed_twice(cx.module, value) } else { value };
             return cx.emit_store(own, value);
         }
         if end_type.is_array() {
@@ -72,4 +75,19 @@ impl Transfer {
             None => module.element(part, position),
         })
     }
+}
+
+/// The same bits, in a way that FXC does not see through. It turns an array of plain copies into a range of input registers,
+/// declares that range wrongly, and then refuses its own code (X8000).
+fn reversed_twice(module: &mut Module, value: ExprId) -> ExprId {
+    let ty = module[value].ty;
+    let is_float = ty.scalar() == Some(Scalar::Float);
+    let mut bits = match is_float {
+        true => module.call_builtin(Builtin::FloatBitsToUint, &[value]),
+        false => module.cast(ty.with_scalar(Scalar::Uint), value),
+    };
+    for _ in 0..2 {
+        bits = module.call_builtin(Builtin::BitfieldReverse, &[bits]);
+    }
+    if is_float { module.call_builtin(Builtin::UintBitsToFloat, &[bits]) } else { module.cast(ty, bits) }
 }
