@@ -1,4 +1,4 @@
-// FXC has no `select`.
+// FXC has no `select`, and old versions of GLSL only mix floats.
 
 #define MIX_BY_FLAGS(scalar, two, three, four) \
     scalar mix_(scalar a, scalar b, bool is_b) { return is_b ? b : a; } \

@@ -12,7 +12,7 @@ const FILES: &[&str] = &[
     include_str!("../../builtins/library/mod.glsl"),
     #[cfg(feature = "foreign")]
     include_str!("../../builtins/library/inverse.glsl"),
-    #[cfg(feature = "hlsl")]
+    #[cfg(any(feature = "hlsl", feature = "desktop-in"))]
     include_str!("../../builtins/library/mix.glsl"),
     #[cfg(feature = "msl")]
     include_str!("../../builtins/library/msl.glsl"),

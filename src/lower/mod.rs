@@ -200,6 +200,8 @@ passes! {
 
     #[cfg(feature = "vulkan-in")]
     vulkan_glsl::for_opengl::adapt_resources: has(OPENGL),
+    #[cfg(feature = "desktop-in")]
+    desktop::stand_ins::replace_late_functions: has(OPENGL),
 
     // Only now is it known what the text must hold. The passes after these depend on its version.
     #[cfg(feature = "desktop-in")]

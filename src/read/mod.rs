@@ -62,7 +62,7 @@ use code::values::State;
 use hashbrown::HashMap;
 use std::fmt;
 use std::mem::take;
-use text::{Buffer, Section};
+use text::{Buffer, Section, Text};
 
 /// What to take from a SPIR-V module, for [`Compiler::read_spirv`](crate::Compiler::read_spirv). The default takes its
 /// only entry point as it is.
@@ -169,6 +169,7 @@ pub fn read(bytes: &[u8], reading: &Reading, limits: &Limits, buffers: &mut Buff
         references: Default::default(),
         payloads: HashMap::new(),
         paddings: HashMap::new(),
+        structures: HashMap::new(),
         specializations: HashMap::new(),
         strides: None,
         declarations: take(&mut buffers.declarations),
@@ -213,6 +214,8 @@ struct Reader<'a> {
     payloads: HashMap<Id, u32>,
     /// Of each structure that has offsets.
     paddings: HashMap<Id, globals::layouts::Padding>,
+    /// The name of each structure that is declared, by the name that the module gives it and the text of its members.
+    structures: HashMap<Vec<u8>, Text>,
     /// For each number, the specialization constant that is declared with it.
     specializations: HashMap<u32, Id>,
     /// The stride of the arrays of each type, once it is needed.

@@ -273,6 +273,10 @@ impl Emitter<'_> {
     #[inline(never)]
     fn interpolate(&mut self, opcode: Opcode, result: Typed, arguments: &[ExprId]) -> Word {
         self.out.require(Capability::InterpolationFunction);
+        // GLSL.std.450 itself only interpolates floats of 32 bits.
+        if result.ty.scalar() == Some(Scalar::Float16) {
+            self.out.require_extension("SPV_AMD_gpu_shader_half_float");
+        }
         let (place, mark) = (self.place(arguments[0]), self.mark());
         self.push(place.pointer);
         self.push_values(&arguments[1..]);

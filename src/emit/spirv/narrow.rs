@@ -79,7 +79,8 @@ fn is_only_moved(module: &Module, expr: &Expr) -> bool {
     let is_vector = |ty: Type| ty.as_numeric().is_some_and(|numeric| !numeric.is_matrix());
     match expr.kind {
         _ if expr.value.is_some() && module.types.is_narrow(expr.ty) => false,
-        ExprKind::Error | ExprKind::Variable(_) | ExprKind::Field { .. } | ExprKind::Length(_) => true,
+        ExprKind::Error | ExprKind::Variable(_) | ExprKind::Field { .. } => true,
+        ExprKind::Length(_) | ExprKind::Referent(_) => true,
         ExprKind::Index { index, .. } => module[index].ty.scalar().is_some_and(|scalar| scalar.bytes() >= 4),
         ExprKind::Swizzle { base, swizzle } => swizzle.components().len() == 1 && module.root_variable(base).is_some(),
         ExprKind::Assign { op, .. } => op.is_none() && is_vector(expr.ty),

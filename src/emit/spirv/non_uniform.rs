@@ -2,7 +2,7 @@
 
 use super::emitter::Emitter;
 use crate::ir::{ExprId, Storage};
-use crate::lang::{Dim, TextureClass};
+use crate::lang::{Dim, TextureClass, TypeKind};
 use spirv::{Capability, Decoration, Word};
 
 impl Emitter<'_> {
@@ -23,7 +23,12 @@ impl Emitter<'_> {
         let Some(variable) = module.root_variable(array).filter(|_| module[index].value.is_none()) else {
             return false;
         };
-        let texture = module.types.innermost(module[array].ty).as_texture().map(|texture| (texture.class, texture.dim));
+        let element = module.types.innermost(module[array].ty);
+        // These have no capabilities of their own.
+        if matches!(element.kind(), TypeKind::AccelerationStructure | TypeKind::RayQuery) {
+            return module.is_non_uniform(index);
+        }
+        let texture = element.as_texture().map(|texture| (texture.class, texture.dim));
         let [computed, non_uniform] = match (module[variable].storage(), texture) {
             (_, Some((_, Dim::Subpass | Dim::SubpassMultisample))) => {
                 [InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing]

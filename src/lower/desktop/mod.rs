@@ -6,3 +6,4 @@ pub mod fixed_function;
 pub mod interface;
 mod needs;
 pub mod plain;
+pub mod stand_ins;

@@ -16,12 +16,15 @@ const LATE: [(Builtin, u32); 6] = [
 
 /// Replaces the packing functions that the version lacks by code of our own.
 pub fn emulate_packing(cx: &mut Lowering) {
-    // A source in desktop GLSL has them from its version, or from an extension.
-    if !cx.module.is_essl() {
-        return;
+    // For any other source, this was settled before the version was chosen.
+    if cx.module.is_essl() {
+        replace_packing(cx, cx.header.edition.number());
     }
-    for (builtin, version) in LATE {
-        if cx.header.edition.number() < version {
+}
+
+pub fn replace_packing(cx: &mut Lowering, version: u32) {
+    for (builtin, first_version) in LATE {
+        if version < first_version {
             library::replace_calls(cx, builtin, |_| true);
         }
     }

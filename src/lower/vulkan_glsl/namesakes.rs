@@ -1,5 +1,6 @@
 //! Vulkan tells the resources of a program apart by their numbers, and OpenGL by their names.
 
+use super::varyings::located_blocks;
 use crate::arena::Id;
 use crate::config::Config;
 use crate::ir::{Field, Layout, Length, Module, Qualifiers, Storage, VariableId};
@@ -37,6 +38,9 @@ pub fn find_namesakes<'a>(modules: impl Iterator<Item = &'a Module> + Clone, con
         return renames;
     }
     let mut taken: HashSet<String> = modules.clone().flat_map(declared_names).map(str::to_owned).collect();
+    for (producer, consumer) in modules.clone().zip(modules.clone().skip(1)) {
+        renames.extend(match_block_names(producer, consumer, &mut taken));
+    }
     let mut holders: HashMap<(bool, &str), Vec<Holder>> = HashMap::new();
     for module in modules {
         for &resource in &module.globals {
@@ -59,6 +63,22 @@ pub fn find_namesakes<'a>(modules: impl Iterator<Item = &'a Module> + Clone, con
                 }
                 earlier.push(Holder { module, resource, spelling });
             }
+        }
+    }
+    renames
+}
+
+/// A block of varyings whose two ends have different names gets a new one for both.
+fn match_block_names(producer: &Module, consumer: &Module, taken: &mut HashSet<String>) -> Vec<Rename> {
+    let outputs: HashMap<_, _> = located_blocks(producer, Storage::Output).collect();
+    let mut renames = Vec::new();
+    for (start, input) in located_blocks(consumer, Storage::Input) {
+        let Some(&output) = outputs.get(&start) else { continue };
+        let name = producer.name(producer.types[output].name);
+        if name != consumer.name(consumer.types[input].name) {
+            let spelling = new_name(name, producer.stage, taken);
+            renames.push(Rename { stage: producer.stage, bearer: Bearer::Block(output), spelling: spelling.clone() });
+            renames.push(Rename { stage: consumer.stage, bearer: Bearer::Block(input), spelling });
         }
     }
     renames
@@ -120,7 +140,7 @@ fn is_same_resource(first: &Module, one: VariableId, second: &Module, other: Var
     let (one, other) = (&first[one], &second[other]);
     are_alike(one.qualifiers, other.qualifiers)
         && (one.name == Name::EMPTY) == (other.name == Name::EMPTY)
-        && is_same_type(first, one.ty, second, other.ty)
+        && is_same_type(first, one.ty, second, other.ty, Likeness::Whole)
 }
 
 fn are_alike(one: Qualifiers, other: Qualifiers) -> bool {
@@ -128,7 +148,16 @@ fn are_alike(one: Qualifiers, other: Qualifiers) -> bool {
     with_set(one) == with_set(other)
 }
 
-fn is_same_type(first: &Module, one: Type, second: &Module, other: Type) -> bool {
+/// What two structures must share to be one type.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Likeness {
+    Whole,
+    /// The names and types of their members, as for varyings (OpenGL 4.6 §7.4.1).
+    Members,
+}
+
+pub(super) fn is_same_type(first: &Module, one: Type, second: &Module, other: Type, likeness: Likeness) -> bool {
+    let is_loose = likeness == Likeness::Members;
     let (mut pending, mut seen) = (vec![(one, other)], HashSet::new());
     while let Some((one, other)) = pending.pop() {
         if !first.types.lengths(one).map(Length::usual).eq(second.types.lengths(other).map(Length::usual)) {
@@ -140,10 +169,11 @@ fn is_same_type(first: &Module, one: Type, second: &Module, other: Type) -> bool
             (Some(one), Some(other)) => {
                 let fields = first[one.fields].iter().zip(&second[other.fields]);
                 let agree = |(one, other): (&Field, &Field)| {
-                    first.name(one.name) == second.name(other.name) && are_alike(one.qualifiers, other.qualifiers)
+                    first.name(one.name) == second.name(other.name)
+                        && (is_loose || are_alike(one.qualifiers, other.qualifiers))
                 };
-                let has_same_name = first.name(one.name) == second.name(other.name);
-                if !has_same_name || one.fields.len() != other.fields.len() || !fields.clone().all(agree) {
+                let names_agree = is_loose || first.name(one.name) == second.name(other.name);
+                if !names_agree || one.fields.len() != other.fields.len() || !fields.clone().all(agree) {
                     return false;
                 }
                 pending.extend(fields.map(|(one, other)| (one.ty, other.ty)));

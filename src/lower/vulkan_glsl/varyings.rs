@@ -1,8 +1,9 @@
 //! Vulkan matches varyings by their locations alone. OpenGL also wants the same members of blocks, and the same types.
 
+use super::namesakes::{Likeness, is_same_type};
 use crate::diagnostic::Code;
 use crate::ir::{Module, Qualifiers, Storage, Usage, VariableId};
-use crate::lang::{Numeric, Stage, Type};
+use crate::lang::{Numeric, Stage, StructId, Type};
 use crate::lower::context::Lowering;
 use crate::lower::desktop::interface::dissolve_varying_blocks;
 use hashbrown::HashMap;
@@ -62,10 +63,9 @@ fn feed(producer: &Module, written: Type, consumer: &Module, read: Type) -> Feed
     let is_within = |written: Numeric, read: Numeric| {
         written.is_vector() && !read.is_matrix() && written.scalar == read.scalar && written.rows > read.rows
     };
-    let spelled = |module: &Module, ty: Type| module.types.describe(ty, &module.names);
     match (written.as_numeric(), read.as_numeric()) {
         (Some(wide), Some(narrow)) if is_within(wide, narrow) => Feed::Wider(written),
-        _ if spelled(producer, written) == spelled(consumer, read) => Feed::Alike,
+        _ if is_same_type(producer, written, consumer, read, Likeness::Members) => Feed::Alike,
         _ => Feed::Unfit,
     }
 }
@@ -76,6 +76,15 @@ fn varyings(module: &Module, storage: Storage) -> impl Iterator<Item = VariableI
 
 fn start_of(location: Option<u32>, qualifiers: &Qualifiers) -> Option<Start> {
     Some((location?, qualifiers.layout.component.unwrap_or(0)))
+}
+
+/// The blocks among the varyings, by where their first members start.
+pub(super) fn located_blocks(module: &Module, storage: Storage) -> impl Iterator<Item = (Start, StructId)> {
+    varyings(module, storage).filter_map(|id| {
+        let block = Some(module.types.innermost(module[id].ty)).filter(|&ty| module.types.is_block(ty))?;
+        let (first, location) = module.member_locations(block, module[id].qualifiers.layout.location).next()?;
+        Some((start_of(location, &first.qualifiers)?, block.as_struct()?))
+    })
 }
 
 /// `None` if one has no location.

@@ -37,7 +37,7 @@ pub struct Line {
 }
 
 impl Line {
-    fn plain(declaration: Declaration) -> Line {
+    pub(super) fn plain(declaration: Declaration) -> Line {
         Line { layout: Layout::default(), words: Decorations::empty(), declaration }
     }
 }

@@ -140,6 +140,8 @@ impl<'a> Reader<'a> {
             (OutputVertices, _) if self.stage == Stage::TessEvaluation => return Ok(Unwritten),
             (OutputVertices, &[count]) => return Ok(Out(text!(self, "max_vertices = ", count))),
             (OutputPrimitivesEXT, &[count]) => return Ok(Out(text!(self, "max_primitives = ", count))),
+            // It is the default, and old versions cannot say it.
+            (Invocations, &[1]) => return Ok(Unwritten),
             (Invocations, &[count]) => return Ok(In(text!(self, "invocations = ", count))),
             (DepthGreater, _) => (Line, "layout(depth_greater) out float gl_FragDepth;\n"),
             (DepthLess, _) => (Line, "layout(depth_less) out float gl_FragDepth;\n"),

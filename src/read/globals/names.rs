@@ -124,11 +124,14 @@ impl Reader<'_> {
 
     /// A name after that of `id`, which another thing may have already.
     pub(super) fn fresh_global(&mut self, id: Id, suffix: Option<&str>) -> Text {
-        let is_type = self.module.find(id).is_some_and(|slot| self.module.definitions[slot].shape.is_some());
-        let name =
-            self.identifier(id.into(), false).unwrap_or_else(|| text!(self, if is_type { "Type" } else { "_" }, id));
-        let name = text!(self, name, suffix);
+        let name = text!(self, self.wanted_global(id), suffix);
         self.claim(name, Scope::Global)
+    }
+
+    /// The name of `id` if no other thing has it.
+    pub(super) fn wanted_global(&mut self, id: Id) -> Text {
+        let is_type = self.module.find(id).is_some_and(|slot| self.module.definitions[slot].shape.is_some());
+        self.identifier(id.into(), false).unwrap_or_else(|| text!(self, if is_type { "Type" } else { "_" }, id))
     }
 
     pub(in crate::read) fn name_local(&mut self, id: Id) -> Result<Text> {

@@ -1,5 +1,6 @@
 //! The names of types. A structure is declared when it is first named.
 
+use super::blocks::Line;
 use crate::lang::Scalar;
 use crate::read::binary::shapes::{Image, Shape};
 use crate::read::binary::words::Id;
@@ -112,24 +113,37 @@ impl Reader<'_> {
         image.keyword(class, is_shadow).into_iter().fold(Text::default(), |keyword, piece| text!(self, keyword, piece))
     }
 
+    /// SPIR-V has a copy of a structure for each layout. In GLSL they are one again, so that stages agree on its name.
     fn declare_struct(&mut self, ty: Id, members: &[Id]) -> Result<Text> {
-        let (name, padding) = (self.fresh_global(ty, None), self.padding_of(ty)?);
         // What the members need is declared before.
         members.iter().try_for_each(|&member| self.type_name(member).map(drop))?;
+        let (wanted, lines) = (self.wanted_global(ty), self.struct_lines(ty, members)?);
+        let body = text!(self, " {\n", &lines, "};\n");
+        let definition = [self.buffer.get(wanted), self.buffer.get(body)].concat();
+        if let Some(&known) = self.structures.get(&definition) {
+            return Ok(known);
+        }
+        let name = self.fresh_global(ty, None);
+        self.structures.insert(definition, name);
         self.declarations.mark(self.module.instruction(ty, self.word)?.word);
-        put!(self.declarations, "struct ", name, " {\n");
+        put!(self.declarations, "struct ", name, body);
+        Ok(name)
+    }
+
+    fn struct_lines(&mut self, ty: Id, members: &[Id]) -> Result<Vec<Line>> {
+        let (padding, mut lines) = (self.padding_of(ty)?, Vec::with_capacity(members.len()));
         for position in 0..=members.len() {
             for piece in 0..padding.before(position) / 4 {
                 self.spend()?;
-                put!(self.declarations, "    uint _padding", position as u32, "x", piece, ";\n");
+                let (element, name) = (text!(self, "uint"), text!(self, "_padding", position as u32, "x", piece));
+                lines.push(Line::plain(Declaration { element, name, dimensions: Text::default() }));
             }
             if let Some(&member) = members.get(position) {
                 self.spend()?;
-                put!(self.declarations, "    ", self.member_declaration(ty, position, member)?, ";\n");
+                lines.push(Line::plain(self.member_declaration(ty, position, member)?));
             }
         }
-        put!(self.declarations, "};\n");
-        Ok(name)
+        Ok(lines)
     }
 
     /// The arguments of a structure's constructor, with zeros for its gaps.

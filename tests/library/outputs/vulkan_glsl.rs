@@ -147,7 +147,7 @@ fn varyings_that_only_vulkan_would_match_are_made_alike() {
     links_with("layout(location = 0) out vec3 at;", "vec4(at, 1)", &read("flat in float at", "vec4(at)"), &[".x"]);
     links_with("layout(location = 0) out vec3 at;", "vec4(at, 1)", &read("flat in int idle", "vec4(1)"), &[]);
     links_with(block, "given.at.xyxy", &read("in vec2 at", "at.xyxy"), &[]);
-    links_with(block, "given.at.xyxy", &read("in Read { vec2 place; } taken", "taken.place.xyxy"), &[]);
+    links_with(block, "given.at.xyxy", &read("in Written { vec2 place; } taken", "taken.place.xyxy"), &[]);
 
     let first = vulkan(Stage::Vertex, &format!("{block} void main() {{}}")).to("glsl");
     let arrayed = "layout(points) in; layout(points, max_vertices = 1) out;
@@ -155,6 +155,31 @@ fn varyings_that_only_vulkan_would_match_are_made_alike() {
     let stages = [&first, &vulkan(Stage::Geometry, arrayed), &shading("", "vec4(1)")];
     let error = linked(&stages, |compiler, program| compiler.translate_program(program).unwrap_err());
     assert!(error.to_string().contains("would not link"), "{error}");
+}
+
+#[test]
+fn varyings_match_whatever_their_types_are_called() {
+    let block = "layout(location = 0) out Written { vec2 at; } given;";
+    let other = shading("layout(location = 0) in Read { vec2 at; } taken;", "taken.at.xyxy");
+    let first = vulkan(Stage::Vertex, &format!("{block} void main() {{}}")).to("glsl");
+    let [written, read] = program([&first, &other]);
+    written.has(&["out Written_vert {"]);
+    read.has(&["in Written_vert {"]);
+
+    let first = vulkan(Stage::Vertex, "struct A { vec2 at; }; layout(location = 0) out A given; void main() {}");
+    let other = shading("struct B { vec2 at; }; layout(location = 0) in B taken;", "taken.at.xyxy");
+    let [_, read] = program([&first.to("glsl"), &other]);
+    read.has(&["in B taken;"]);
+}
+
+#[test]
+fn late_functions_get_stand_ins() {
+    let mixed = shading("", "vec4(mix(ivec4(gl_FragCoord), ivec4(1), bvec4(gl_FrontFacing)))");
+    for target in ["essl300", "glsl330"] {
+        becomes(&mixed, target, &["is_b.w ? "]);
+    }
+    mixed.to("glsl450").lacks(&["is_b"]);
+    becomes(&shading("", "vec4(packHalf2x16(gl_FragCoord.xy))"), "glsl330", &["floatBitsToUint"]);
 }
 
 #[test]

@@ -81,6 +81,20 @@ fn an_array_with_a_specialized_length_is_copied_by_a_loop() {
 }
 
 #[test]
+fn the_laid_out_copies_of_a_structure_are_one_again() {
+    let body = "struct S { vec3 a; }; layout(binding = 0) uniform U { S s; }; layout(location = 0) out S given;
+        void main() { given = s; }";
+    let text = text_with(&module(Stage::Vertex, body), &Reading::default());
+    assert_eq!(text.matches("struct ").count(), 1, "{text}");
+}
+
+#[test]
+fn one_invocation_goes_unsaid() {
+    let body = "layout(points) in; layout(points, max_vertices = 1) out; void main() {}";
+    assert!(!text_with(&module(Stage::Geometry, body), &Reading::default()).contains("invocations"));
+}
+
+#[test]
 fn a_module_needs_the_spec_vulkan() {
     let shader = Compiler::new(Spec::WebGl2).read_spirv(&lit(), &Reading::default());
     assert!(shader.info_log().contains("under the spec `vulkan`, not `webgl2`"));

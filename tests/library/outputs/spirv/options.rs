@@ -68,6 +68,21 @@ fn a_narrow_number_that_is_only_converted_needs_its_arithmetic() {
 
 #[cfg(feature = "vulkan-in")]
 #[test]
+fn a_module_asks_for_what_it_uses_and_no_more() {
+    use super::vulkan::{fragment, shader};
+    let bytes = "layout(buffer_reference) buffer R { uint8_t b; uint sum; }; layout(push_constant) uniform P { R r; };
+        void main() { r.sum = uint(r.b); }";
+    shader(Stage::Compute, "EXT_buffer_reference EXT_shader_8bit_storage", bytes).lacks(&["OpCapability Int8"]);
+    let half = "layout(location = 7) in float16_t fade;";
+    let case = fragment("EXT_shader_explicit_arithmetic_types", half, "interpolateAtCentroid(fade)");
+    case.has(&["SPV_AMD_gpu_shader_half_float"]);
+    let scenes = "layout(binding = 0) uniform accelerationStructureEXT scenes[]; shared int i;
+        void main() { rayQueryEXT q; rayQueryInitializeEXT(q, scenes[nonuniformEXT(i)], 0, 1, vec3(0), 0, vec3(1), 1); }";
+    hardened(Stage::Compute, "EXT_ray_query EXT_nonuniform_qualifier", scenes).lacks(&["SampledImageArray"]);
+}
+
+#[cfg(feature = "vulkan-in")]
+#[test]
 fn hardening_zeroes_what_has_no_constant_zero() {
     let hardened = |extensions: &str, body: &str| hardened(Stage::Compute, extensions, body);
     let references = "layout(buffer_reference) buffer Node { int value; }; struct Pair { Node a, b; }; Pair pair;
