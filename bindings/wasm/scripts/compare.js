@@ -9,7 +9,8 @@ import { readFileSync } from "node:fs";
 import { Compiler } from "chamfer";
 import { Compiler as FullCompiler } from "chamfer/full";
 
-const ROUNDS = 7;
+/** Node is still optimising the WebAssembly in the first ten. */
+const ROUNDS = 25;
 
 const [mode, command] = process.argv.slice(2);
 assert.ok(["same", "speed"].includes(mode) && command, "usage: compare.js same|speed COMMAND <requests.jsonl");
