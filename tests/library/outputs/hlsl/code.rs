@@ -23,6 +23,13 @@ fn an_aggregate_is_made_only_in_an_initializer() {
 }
 
 #[test]
+fn nothing_is_selected_from_braces() {
+    let (structure, part) = ("struct S { float a[2]; };", "S[](S(float[](1.0, 2.0)))[0].a");
+    running(structure, &format!("S s = S({part}); color.x = s.a[n];")).has(&["S s = {{1.0f, 2.0f}};"]);
+    running(&format!("{structure} float row[2] = {part};"), "color.x = row[n];").has(&["row[2] = {1.0f, 2.0f};"]);
+}
+
+#[test]
 fn an_array_is_returned_by_a_typedef() {
     running("float[2] pair() { float both[2] = float[](v.x, v.y); return both; }", "color.x = pair()[1];")
         .has(&["typedef float Result[2]; Result pair() {"]);
@@ -31,6 +38,13 @@ fn an_array_is_returned_by_a_typedef() {
 #[test]
 fn a_component_is_stored_at_a_fixed_index() {
     running("", "vec2 p = v.xy; p[n] = 1.0; color.xy = p;").has(&["== 0) { p[0] = 1.0f; } else { p[1] = 1.0f; }"]);
+}
+
+#[test]
+fn a_lone_default_is_no_switch() {
+    let lone = |selector| running("int count;", &format!("switch ({selector}) {{ case 2: default: color = v; }}"));
+    lone("n").lacks(&["switch"]);
+    lone("count++").has(&["count++; do {"]).lacks(&["switch"]);
 }
 
 #[test]

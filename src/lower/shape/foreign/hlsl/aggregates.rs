@@ -16,6 +16,7 @@ pub fn name_aggregates(cx: &mut Lowering) {
     if !has_atomics && !has_any(module, |expr| !expr.ty.is_numeric() && needs_name(module, expr)) {
         return;
     }
+    spell_out_parts(module);
     let mut found = Vec::new();
     for root in module.reachable_stmts() {
         let mut initializers = Vec::new();
@@ -44,6 +45,19 @@ pub fn name_aggregates(cx: &mut Lowering) {
             if module[id].value.is_some() { as_constant(module, value) } else { prelude.keep(module, value, "value") };
         cx.record.foreign.needs_hoisting |= module[id].value.is_none();
         prelude.replace(module, id, named);
+    }
+}
+
+/// Nothing can be selected from braces, so a constant's part of that kind becomes a literal by itself.
+fn spell_out_parts(module: &mut Module) {
+    for id in module.exprs.ids() {
+        if let ExprKind::Field { base, .. } | ExprKind::Index { base, .. } = module[id].kind
+            && module[id].value.is_some()
+            && !module[id].ty.is_numeric()
+            && module.root_variable(base).is_none()
+        {
+            module[id].kind = ExprKind::Literal;
+        }
     }
 }
 

@@ -106,7 +106,6 @@ fn fit_switch(module: &mut Module, id: StmtId) {
     // FXC drops the body of a lone `default`.
     if let StmtKind::Switch { selector, cases, .. } = module[id].kind
         && module[cases].iter().rev().skip(1).all(|case| case.body.is_empty())
-        && !module[selector].has_side_effects()
         && let Some(body) = module[cases].last().map(|case| case.body)
     {
         let condition = Some(module.splat(Type::BOOL, false));
@@ -118,6 +117,9 @@ fn fit_switch(module: &mut Module, id: StmtId) {
             body,
             hint: None,
         });
+        if module[selector].has_side_effects() {
+            module.expand(id, [Stmt::generated(StmtKind::Expr(selector)), module[id]]);
+        }
     }
     if continues.is_empty() {
         return;
