@@ -16,7 +16,8 @@ struct Group {
 ///
 /// Requires: only the last case declares anything outside braces.
 ///
-/// Ensures: a `switch` has a `default`, and each case that has statements ends with a jump, as the last one does.
+/// Ensures: a `switch` has a `default` with a body of its own, and each case that has statements ends with a jump, as the
+/// last one does.
 pub fn unfall_switches(cx: &mut Lowering) {
     for id in cx.module.stmts.ids() {
         if let StmtKind::Switch { selector, cases, .. } = cx.module[id].kind {
@@ -39,7 +40,11 @@ fn unfall(cx: &mut Lowering, id: StmtId, selector: ExprId, cases: List<Case>) {
                 join(cx, run, local)
             }
         };
-        new_cases.extend(run.iter().flat_map(|group| &group.labels).map(|&label| Case { body: List::EMPTY, ..label }));
+        // Beside `default` other labels say nothing, and FXC can lose the body that they share with it.
+        let labels = || run.iter().flat_map(|group| &group.labels);
+        let has_default = labels().any(|case| case.label.is_none());
+        let needed = labels().filter(|case| !has_default || case.label.is_none());
+        new_cases.extend(needed.map(|&label| Case { body: List::EMPTY, ..label }));
         new_cases.last_mut().into_iter().for_each(|last| last.body = body);
     }
     let module = &mut *cx.module;

@@ -44,6 +44,7 @@ fn a_component_is_stored_at_a_fixed_index() {
 fn a_lone_default_is_no_switch() {
     let lone = |selector| running("int count;", &format!("switch ({selector}) {{ case 2: default: color = v; }}"));
     lone("n").lacks(&["switch"]);
+    running("", "switch (n) { case 2: default: color = v; break; case 1: color = -v; }").lacks(&["case 2"]);
     lone("count++").has(&["count++; do {"]).lacks(&["switch"]);
 }
 

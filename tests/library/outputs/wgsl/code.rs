@@ -112,7 +112,7 @@ fn constants_that_wgsl_would_refuse_are_tamed() {
 #[test]
 fn cases_that_fall_through_become_one() {
     running("", "switch (n) { case 0: case 1: color.x = 1.0; default: color.y = 1.0; case 2: color.z = 1.0; break; case 3: return; }").has(&[
-        "case 0, 1, default, 2: { var entered = selector == 0 || selector == 1; if entered { output.color.x = 1.0; }",
+        "default: { var entered = selector == 0 || selector == 1; if entered { output.color.x = 1.0; }",
         "entered = entered || !(selector == 2); if entered { output.color.y = 1.0; } output.color.z = 1.0; }",
         "case 3: { return output; }",
     ]);

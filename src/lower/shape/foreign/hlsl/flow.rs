@@ -1,7 +1,7 @@
 //! Loops and `switch`es as FXC takes them.
 
 use crate::arena::List;
-use crate::ir::{ExprId, ExprKind, Loop, LoopKind, Module, Node, Stmt, StmtId, StmtKind, Usage};
+use crate::ir::{Case, ExprId, ExprKind, Loop, LoopKind, Module, Node, Stmt, StmtId, StmtKind, Usage};
 use crate::lang::{BinaryOp, Type, UnaryOp};
 use crate::lower::context::Lowering;
 use crate::source::Span;
@@ -105,8 +105,7 @@ fn fit_switch(module: &mut Module, id: StmtId) {
     });
     // FXC drops the body of a lone `default`.
     if let StmtKind::Switch { selector, cases, .. } = module[id].kind
-        && module[cases].iter().rev().skip(1).all(|case| case.body.is_empty())
-        && let Some(body) = module[cases].last().map(|case| case.body)
+        && let [Case { body, .. }] = module[cases]
     {
         let condition = Some(module.splat(Type::BOOL, false));
         module[id].kind = StmtKind::Loop(Loop {
