@@ -44,7 +44,9 @@ pub fn unwrap_sequences(cx: &mut Lowering, barred: Contents) {
 /// Where a statement throws away something `barred`, leaves only what that does.
 pub fn drop_unused_values(module: &mut Module, barred: Contents) {
     for id in module.stmts.ids() {
-        if let StmtKind::Expr(unused) | StmtKind::Loop(Loop { step: Some(unused), .. }) = module[id].kind {
+        if let StmtKind::Expr(unused) | StmtKind::Loop(Loop { step: Some(unused), .. }) = module[id].kind
+            && !acts_as_whole(&module[unused])
+        {
             reduce_to_effects(module, unused, barred);
         }
     }
@@ -55,7 +57,7 @@ fn holds(module: &Module, expr: ExprId, barred: Contents) -> bool {
 }
 
 fn reduce_to_effects(module: &mut Module, unused: ExprId, barred: Contents) {
-    if holds(module, unused, barred) && !matches!(module[unused].kind, ExprKind::Assign { .. }) {
+    if holds(module, unused, barred) {
         let mut effects = Vec::new();
         gather_effects(module, unused, barred, &mut effects);
         let rest = sequence_of(module, &effects).unwrap_or_else(|| module.splat(Type::BOOL, false));
@@ -63,15 +65,38 @@ fn reduce_to_effects(module: &mut Module, unused: ExprId, barred: Contents) {
     }
 }
 
-/// Nothing that is barred can be assigned or returned, so only its operands do anything.
-fn gather_effects(module: &Module, expr: ExprId, barred: Contents, effects: &mut Vec<ExprId>) {
-    if holds(module, expr, barred) {
-        for operand in module.operands(module[expr].kind) {
+/// Whether its effects are more than those of its operands in turn. Desktop GLSL has such expressions that give arrays.
+fn acts_as_whole(expr: &Expr) -> bool {
+    expr.has_side_effects()
+        && matches!(expr.kind, ExprKind::Assign { .. } | ExprKind::Call { .. } | ExprKind::Select { .. })
+}
+
+fn gather_effects(module: &mut Module, expr: ExprId, barred: Contents, effects: &mut Vec<ExprId>) {
+    if holds(module, expr, barred) && !acts_as_whole(&module[expr]) {
+        for operand in Vec::from_iter(module.operands(module[expr].kind)) {
             gather_effects(module, operand, barred, effects);
         }
     } else if module[expr].has_side_effects() {
+        if holds(module, expr, barred) {
+            module.wrap(expr, |module, whole| first_part(module, whole, barred));
+        }
         effects.push(expr);
     }
+}
+
+/// The first element or field, at the depth where it is no longer barred.
+fn first_part(module: &mut Module, mut part: ExprId, barred: Contents) -> ExprId {
+    while holds(module, part, barred) {
+        part = if module[part].ty.is_array() {
+            let zero = module.int(0);
+            module.index(part, zero, Span::NONE)
+        } else if module[part].ty.as_struct().is_some() {
+            module.field(part, 0, Span::NONE)
+        } else {
+            break;
+        };
+    }
+    part
 }
 
 /// Cuts a barred sequence down to its last operand, and gives what those before it do.

@@ -38,6 +38,17 @@ fn warning(case: &Case) -> (usize, String) {
 }
 
 #[test]
+fn an_array_that_leaves_a_sequence_leaves_its_effects() {
+    let globals = "out float sum; in float x; struct S { float a[2]; };
+        float[2] pair() { sum += 1.0; return float[](x, x); } S boxed() { return S(pair()); }";
+    let running = |body: &str| fragment("330", &format!("{globals} void main() {{ float a[2], b[2]; {body} }}"));
+    becomes(&running("sum += (pair(), x); pair();"), "essl300", &["(pair()[0], x); pair();"]);
+    becomes(&running("sum += (boxed(), x);"), "essl300", &["(boxed().a[0], x)"]);
+    becomes(&running("sum += (a = b, a[0]);"), "essl300", &["((a = b)[0], a[0])"]);
+    becomes(&running("sum += (x > 0.0 ? pair() : b, x);"), "essl", &["(x > 0.0 ? pair() : b)[0]"]);
+}
+
+#[test]
 fn glsl_keeps_the_version_and_the_profile() {
     let old = vertex("120", "varying vec2 uv; void main() { uv = gl_MultiTexCoord0.xy; gl_Position = ftransform(); }");
     becomes(&old, "glsl", &["#version 120", "varying vec2 uv;", "gl_MultiTexCoord0", "ftransform()"]);

@@ -117,7 +117,9 @@ fn fit_switch(module: &mut Module, id: StmtId) {
             hint: None,
         });
         if module[selector].has_side_effects() {
-            module.expand(id, [Stmt::generated(StmtKind::Expr(selector)), module[id]]);
+            let unread = module.add_local("selector", module[selector].ty, None);
+            module[unread].initializer = Some(selector);
+            module.expand(id, [Stmt::generated(StmtKind::Declare(unread)), module[id]]);
         }
     }
     if continues.is_empty() {
